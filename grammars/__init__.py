@@ -1,0 +1,1 @@
+"""Data that ships with morphgram: notations, feature tables and the English default."""
