@@ -1,0 +1,63 @@
+"""The command line. Each command is the object `command` in the module of its name."""
+
+import errno
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+import morphgram
+from corpora_tools.errors import MorphgramError
+
+
+class LazyGroup(click.Group):
+    """Imports a command's module only when that command is wanted."""
+
+    def __init__(self, *args: Any, modules: str, names: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.modules, self.names = modules, names
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.names)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.names:
+            return None
+        return import_module(self.modules.format(cmd_name)).command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except MorphgramError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory") from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly on a closed pipe
+            raise click.ClickException(str(error)) from error
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(self.format(record), file=sys.stderr)
+
+
+_NOTICES = _Notices()
+
+
+@click.group(
+    cls=LazyGroup,
+    modules="morphgram.cli.{}",
+    names="parse score wug train show sample convert datasets stimuli evaluate shell".split(),  # noqa: SIM905
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(morphgram.__version__, prog_name="morphgram")
+def main() -> None:
+    """Build probabilistic grammars of words, score novel words, and test the scores on ratings."""
+    for package in ("morphgram", "corpora_tools"):
+        logging.getLogger(package).addHandler(_NOTICES)
+        logging.getLogger(package).setLevel(logging.INFO)

@@ -1,0 +1,1 @@
+"""The formalisms, and what they share: settings, saving, and the registry that finds them."""

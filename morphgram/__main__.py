@@ -1,0 +1,3 @@
+from morphgram.cli import main
+
+main(prog_name="morphgram")

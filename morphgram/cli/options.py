@@ -1,0 +1,45 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import click
+
+import corpora_tools
+
+BATCH_SIZE = 20_000
+
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "tsv", "csv", "json"], case_sensitive=False),
+    help="[default: table on a terminal, tsv in a pipe]",
+)
+encoding = click.option("--encoding", help="The encoding of the input, if it is misread.")
+word_file = click.option(
+    "-i", "--input", "word_file", metavar="FILE", help="Words, one a line; - is standard input."
+)
+model = click.option(
+    "-m", "--model", metavar="MODEL", help="A model file or a built-in name.  [default: English]"
+)
+models = click.option(
+    "-m",
+    "--model",
+    "models",
+    metavar="MODEL",
+    multiple=True,
+    help="A model file or a built-in name; repeat it to compare.  [default: English]",
+)
+preset = click.option("--preset", help="Use the built-in models as a paper set them up.")
+
+
+def word_batches(
+    words: Iterable[str], path: str | None, encoding: str | None
+) -> Iterator[list[str]]:
+    """The words of the arguments and then of the file, in batches. There is always a first one."""
+    if not words and path is None:
+        raise click.UsageError("Give some words, or a file of them with -i (- is standard input).")
+    stream = chain(words, corpora_tools.read_words(path, encoding=encoding) if path else ())
+    yield list(islice(stream, BATCH_SIZE))
+    while batch := list(islice(stream, BATCH_SIZE)):
+        yield batch

@@ -1,0 +1,67 @@
+"""Numba kernels, compiled once and kept in the user's cache."""
+
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from corpora_tools.files import cache_dir
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_sources: dict[str, set[str]] = {}
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function that may allocate arrays."""
+    return _compile(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """Compiles a function that allocates nothing, and so needs no reference counting.
+
+    Counting references to each array of a named tuple, on each call, would cost more than the
+    work in the inner loops.
+    """
+    return _compile(function, _nrt=False)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba watches only a kernel's own file, so a change to a kernel that it calls would leave
+    # stale code in use. Naming the folder after all those files rules that out.
+    sources = _sources.setdefault(function.__module__, {inspect.getfile(function)})
+    for value in function.__globals__.values():
+        if isinstance(value, numba.core.dispatcher.Dispatcher):
+            sources |= _sources.get(value.py_func.__module__, set())
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_dir() / "kernels" / _digest(frozenset(sources)))
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+@cache
+def _digest(sources: frozenset[str]) -> str:
+    return hashlib.sha256(b"".join(Path(s).read_bytes() for s in sorted(sources))).hexdigest()[:16]
+
+
+class _FirstRunNotice(event.Listener):
+    given = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__ in _sources:
+            self.given = True
+            logging.getLogger(__name__).info("First run: compiling. Later runs use the cache.")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstRunNotice())

@@ -1,0 +1,121 @@
+"""Gets a fitted model: by training, from a file, or from the English default."""
+
+import contextlib
+import hashlib
+import inspect
+import logging
+import os
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import morphgram
+from corpora_tools.errors import ModelError, MorphgramError, OptionError
+from corpora_tools.files import cache_dir
+from morphgram.models import modelfile
+from morphgram.models.base import Model
+from morphgram.models.registry import formalism, kinds
+
+ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
+Wanted = TypeVar("Wanted")
+
+log = logging.getLogger(__name__)
+
+
+def train(kind: str, data: Any, *, preset: str | None = None, **options: Any) -> Any:
+    """Fits a formalism on a path, a data set's name, records, a DataFrame or `nltk.Tree`s.
+
+    `options` are the formalism's settings (`alpha=0.1`) and the further inputs that its `fit`
+    takes (`features="features.tsv"`).
+    """
+    cls = formalism(kind)
+    inputs = {name: options.pop(name) for name in fit_inputs(cls) if name in options}
+    if isinstance(data, str) and data == "english" and not os.path.exists(data):
+        return cls.english(preset, **options, **inputs)
+    return cls.configured(preset, **options).fit(data, **inputs)
+
+
+def fit_inputs(cls: type[Model]) -> list[str]:
+    """What a formalism's `fit` takes besides the data."""
+    return list(inspect.signature(cls.fit).parameters)[2:]
+
+
+def load(model: str | os.PathLike[str] = "pcfg", *, preset: str | None = None) -> Any:
+    """Opens a model file, or the English default of the formalism with that name."""
+    if isinstance(model, str) and model in kinds():
+        loaded = _english_default(model, preset)
+    elif preset is not None:
+        raise OptionError(f"{model}: a model file keeps the settings that it was trained with")
+    else:
+        loaded = _open(Path(model))
+    vars(loaded)["_name"] = os.fspath(model)
+    return loaded
+
+
+def resolve(
+    model: ModelSource, wanted: type[Wanted], default: str, preset: str | None = None
+) -> Wanted:
+    """A model that can do the job at hand, whether given as a model, a file or a name."""
+    found = model if isinstance(model, Model) else load(model or default, preset=preset)
+    if not isinstance(found, wanted):
+        raise ModelError(
+            f"{found.name} is a model of kind {found.kind}, but this needs a {wanted.__name__} "
+            f"such as {default}"
+        )
+    return found
+
+
+def from_bytes(content: bytes) -> Model:
+    try:
+        kind, settings, state = modelfile.loads(content)
+        model = formalism(kind)(**settings)
+        vars(model).update(state, sha256=hashlib.sha256(content).hexdigest())
+        model.check_state()
+    except modelfile.DAMAGE as error:
+        raise ModelError("it is damaged, or is not a morphgram model file") from error
+    return model
+
+
+def _open(path: Path) -> Model:
+    try:
+        if path.stat().st_size > modelfile.MAX_BYTES:
+            raise ModelError(f"it is larger than the limit of {modelfile.MAX_BYTES >> 20} MiB")
+        return from_bytes(path.read_bytes())
+    except FileNotFoundError:
+        raise ModelError(f"{path}: no such model file. Built in: {', '.join(kinds())}") from None
+    except OSError as error:
+        raise ModelError(f"cannot open the model {path}: {error.strerror}") from error
+    except ModelError as error:
+        raise ModelError(f"cannot open the model {path}: {error}") from error
+
+
+def _english_default(kind: str, preset: str | None) -> Model:
+    cls = formalism(kind)
+    cls.configured(preset)
+    path = cache_dir() / "models" / f"{kind}.{preset or 'default'}.{_fingerprint(cls)}.mgm"
+    with contextlib.suppress(ModelError):
+        return _open(path)
+    log.info("First run: building the English %s model. Later runs use the cache.", kind)
+    model = cls.english(preset)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        model.save(path)
+    except (OSError, MorphgramError) as error:
+        log.warning("The model could not be cached: %s", error)
+    return model
+
+
+def _fingerprint(cls: type[Model]) -> str:
+    """Changes whenever the data or the code behind an English default does."""
+    package = Path(morphgram.__file__).parent
+    own = Path(inspect.getfile(cls))
+    folders = [
+        Path(str(files("corpora_tools.grammars"))) / "english",
+        Path(str(files("corpora_tools"))) / "english",
+        package / "segmentation",
+        *([own.parent] if own.parent.parent == package / "models" else []),
+    ]
+    paths = {Path(inspect.getfile(base)) for base in cls.__mro__ if issubclass(base, Model)}
+    paths |= {path for folder in folders for path in folder.glob("*.*")}
+    stamps = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in sorted(paths)]
+    return hashlib.sha256(repr((morphgram.__version__, stamps)).encode()).hexdigest()[:16]

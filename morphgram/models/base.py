@@ -1,0 +1,148 @@
+"""What every formalism has: settings, learned state, presets and a model file."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import math
+import numbers
+import os
+import typing
+from functools import cache, cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, Self, dataclass_transform
+
+import morphgram
+from corpora_tools.errors import ModelError, OptionError, require_choice
+from corpora_tools.files import atomic_write
+from morphgram.models import modelfile
+from morphgram.table import Table
+
+
+class Option(NamedTuple):
+    type: type
+    default: Any
+    choices: tuple[Any, ...]
+    help: str
+
+
+def option(default: Any, help: str) -> Any:
+    """Declares a setting together with its line in `morphgram train KIND --help`."""
+    return dataclasses.field(default=default, metadata={"help": help})
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Model:
+    """A formalism.
+
+    Annotated class attributes (bool, int, float, str or a Literal) are its settings: they become
+    keyword arguments and command-line options. Attributes whose names end in `_` are what it has
+    learned, and are saved: numbers, strings, NumPy arrays, and containers of those. Anything
+    derived from them belongs in a `cached_property`.
+    """
+
+    kind: ClassVar[str]
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(kw_only=True, eq=False)(cls)
+
+    def __post_init__(self) -> None:
+        for name, declared in self.options().items():
+            value = getattr(self, name)
+            accepted = {float: numbers.Real, int: numbers.Integral}.get(
+                declared.type, declared.type
+            )
+            if declared.choices:
+                require_choice(name, value, declared.choices)
+            elif not isinstance(value, accepted):
+                raise OptionError(f"{name} must be of type {declared.type.__name__}; got {value!r}")
+            elif declared.type is float and not math.isfinite(value):
+                raise OptionError(f"{name} must be a finite number; got {value!r}")
+            setattr(self, name, declared.type(value))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.endswith("_") and not name.startswith("_") and "training_" not in vars(self):
+            raise _NotFittedError(f"this {type(self).__name__} has not been fitted: call fit first")
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    @classmethod
+    @cache
+    def options(cls) -> dict[str, Option]:
+        hints = typing.get_type_hints(cls)
+        declared = {}
+        for field in dataclasses.fields(typing.cast(Any, cls)):
+            hint = hints[field.name]
+            choices = typing.get_args(hint) if typing.get_origin(hint) is Literal else ()
+            value_type = type(choices[0]) if choices else hint
+            help = field.metadata.get("help", "")
+            declared[field.name] = Option(value_type, field.default, choices, help)
+        return declared
+
+    @classmethod
+    def configured(cls, preset: str | None = None, **settings: Any) -> Self:
+        """An unfitted model with a preset's settings, overridden by any that are given."""
+        if preset is not None:
+            require_choice(f"the preset for {cls.kind}", preset, cls.presets)
+        for name in settings:
+            require_choice(f"a setting of {cls.kind}", name, cls.options())
+        return cls(**(cls.presets[preset] if preset else {}) | settings)
+
+    @classmethod
+    def english(cls, preset: str | None = None, **options: Any) -> Self:
+        """The model that `-m KIND` names, fitted on the English default. See `morphgram.train`."""
+        raise ModelError(f"{cls.kind} has no English default: train one, and give its file")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.options()}
+
+    @property
+    def name(self) -> str:
+        """What results call this model: the file or name that it was loaded from, or its kind."""
+        return vars(self).get("_name", self.kind)
+
+    def fit(self, data: Any) -> Self:
+        """Forgets everything, learns from `data`, and returns the model."""
+        raise NotImplementedError
+
+    def start_fitting(self, data: Any, rows: int) -> None:
+        """Forgets what was learned, and records where the new data come from."""
+        settings = self.settings
+        vars(self).clear()
+        vars(self).update(settings)
+        source = os.path.basename(data) if isinstance(data, str | os.PathLike) else None
+        self.training_ = {"data": source, "rows": rows, "version": morphgram.__version__}
+
+    def summary(self) -> dict[str, Any]:
+        """A few facts about the fitted model, as training reports them."""
+        return {"kind": self.kind, **self.settings, "rows": self.training_["rows"]}
+
+    def rule_table(self) -> Table:
+        """The rules and counts that `morphgram show` lists."""
+        facts = self.summary()
+        return {"property": list(facts), "value": list(map(str, facts.values()))}
+
+    def check_state(self) -> None:
+        """Called on loading. Raises ValueError if the learned state does not hang together.
+
+        Kernels do not check their indices, so a model that has any must check them here.
+        """
+
+    def to_bytes(self) -> bytes:
+        state = {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
+        state["training_"] = self.training_
+        return modelfile.dumps(self.kind, self.settings, state)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        content = self.to_bytes()
+        with atomic_write(path) as file:
+            file.write(content)
+
+    @cached_property
+    def sha256(self) -> str:
+        """The hash of the model file, by which a published number can be traced."""
+        return hashlib.sha256(self.to_bytes()).hexdigest()
+
+
+class _NotFittedError(ModelError, AttributeError):
+    pass
