@@ -1,0 +1,252 @@
+"""Pair models: fitted on paired forms, they give scored outputs for a base."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+import corpora_tools
+from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
+from corpora_tools.records import FeatureTable, Pair
+from morphgram.models.base import Model, option
+from morphgram.phonology import Alphabet, Form, Written, english
+from morphgram.phonology.alphabet import BUILT_IN
+from morphgram.table import Table, from_rows, to_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ["base", "derived", "score", "rule", "scope", "hits"]
+
+
+class PairData(NamedTuple):
+    """The training rows, column by column. A form is a tuple of segments."""
+
+    bases: list[Form]
+    derived: list[Form]
+    # NaN where a row has none.
+    frequencies: np.ndarray
+    tags: list[str | None]
+    illicit: list[Form]
+
+
+class Output(NamedTuple):
+    """A form that a model derives, and what, if anything, explains its score."""
+
+    derived: Form
+    score: float
+    rule: str | None = None
+    scope: int | None = None
+    hits: int | None = None
+
+
+class PairModel(Model):
+    """A subclass writes `learn`, and either `outputs` or, for speed, `batch_outputs`.
+
+    One that can score any form, and not only those that it proposes, also writes `judge`.
+    """
+
+    # The scores on offer. The first is the default.
+    statistics: ClassVar[tuple[str, ...]] = ("score",)
+
+    segments: Literal["auto", "spaced", "solid"] = option(
+        "auto", "Whether spaces separate the segments of a form."
+    )
+
+    def learn(self, data: PairData) -> None:
+        """Sets the learned attributes. `self.alphabet` is ready by now."""
+        raise NotImplementedError
+
+    def outputs(self, base: Form, statistic: str) -> Iterable[Output | tuple[Form, float]]:
+        """The forms derived from a base, each with a score of 0 or more, in any order."""
+        raise NotImplementedError
+
+    def batch_outputs(self, bases: Sequence[Form], statistic: str) -> list[list[Output]]:
+        """`outputs` of each base."""
+        return [[Output(*each) for each in self.outputs(base, statistic)] for base in bases]
+
+    def judge(self, bases: Sequence[Form], derived: Sequence[Form], statistic: str) -> list[Output]:
+        """The best output that is each derived form; its score is 0 if there is none."""
+        distinct = list(dict.fromkeys(bases))
+        found = dict(zip(distinct, self.batch_outputs(distinct, statistic), strict=True))
+        return [
+            next(iter(_ranked(o for o in found[base] if o.derived == form)), Output(form, 0.0))
+            for base, form in zip(bases, derived, strict=True)
+        ]
+
+    def fit(
+        self, data: Any, features: Any = None, illicit: Any = None, encoding: str | None = None
+    ) -> Self:
+        """Learns from a file, a DataFrame, `Pair`s, or tuples of base, derived and frequency.
+
+        `features` is a table or its file, or "ipa", "letters" or "none"; by default IPA and
+        spelling are told apart. `illicit` is a file or a list of sequences.
+        """
+        pairs = corpora_tools.read_pairs(data, encoding=encoding)
+        if not pairs:
+            raise InputError("there are no pairs to learn from")
+        built_in = features is None or (isinstance(features, str) and features in BUILT_IN)
+        if not built_in and not isinstance(features, FeatureTable):
+            features = corpora_tools.read_features(features)
+        if isinstance(illicit, str | os.PathLike):
+            illicit = corpora_tools.read_illicit(illicit)
+        texts = [pair.base for pair in pairs] + [pair.derived for pair in pairs]
+        alphabet = Alphabet.of(texts, features, self.segments)
+        training = PairData(
+            [_placed(pair, alphabet.split, pair.base) for pair in pairs],
+            [_placed(pair, alphabet.split, pair.derived) for pair in pairs],
+            np.array([pair.frequency for pair in pairs], float),
+            [pair.tag for pair in pairs],
+            [alphabet.read(sequence).segments for sequence in illicit or ()],
+        )
+        self.start_fitting(data, len(pairs))
+        self.alphabet_ = alphabet.state()
+        self.learn(training)
+        return self
+
+    @classmethod
+    def english(cls, preset: str | None = None, **options: Any) -> Self:
+        """Two models of the past tense in one: of spelling, and of sound."""
+        from corpora_tools.english import verb_pairs
+
+        for name in options.keys() - cls.options().keys():
+            raise OptionError(f"the English default brings its own data, so it takes no {name}")
+        spoken = [
+            Pair(
+                _english_sounds(pair.base), _english_sounds(pair.derived), pair.frequency, pair.tag
+            )
+            for pair in verb_pairs(sound=True, frequencies=True)
+        ]
+        twin = cls.configured(preset, **options).fit(spoken, "ipa", english.ILLICIT)
+        model = cls.configured(preset, **options)
+        model.fit(verb_pairs(sound=False, frequencies=True), "letters")
+        learned = {n: v for n, v in vars(twin).items() if n.endswith("_") and n[0] != "_"}
+        vars(model)["spoken_"] = learned
+        model.training_["data"] = "english"
+        return model
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(**self.alphabet_)
+
+    @cached_property
+    def spoken(self) -> Self | None:
+        """The English default's model of sound; the default itself is the model of spelling."""
+        if "spoken_" not in vars(self):
+            return None
+        twin = type(self)(**self.settings)
+        vars(twin).update(self.spoken_)
+        return twin
+
+    def wug(
+        self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
+    ) -> pd.DataFrame:
+        """The `k` best outputs for each base, best first; by default, all of them.
+
+        A base from which nothing is derived has one row, with no derived form and a score of 0.
+        """
+        return to_frame(self.wug_table(bases, k, statistic))
+
+    def score_pairs(self, pairs: Any, statistic: str | None = None) -> pd.DataFrame:
+        """The score of each derived form for its base: 0 where nothing derives it.
+
+        `pairs` is a file, a DataFrame, tuples, or records with a `base` and a `derived`.
+        """
+        return to_frame(self.pair_table(pairs, statistic))
+
+    def wug_table(
+        self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
+    ) -> Table:
+        statistic = self.chosen_statistic(statistic)
+        if k is not None and k < 1:
+            raise OptionError(f"k must be at least 1; got {k}")
+        texts = [bases] if isinstance(bases, str) else list(bases)
+        read = {text: self.read(text) for text in dict.fromkeys(texts)}
+        rows: dict[str, list[tuple[Any, ...]]] = {}
+        for model in dict.fromkeys(model for model, _ in read.values()):
+            own = {text: written for text, (reader, written) in read.items() if reader is model}
+            found = model.batch_outputs([written.segments for written in own.values()], statistic)
+            for (text, written), outputs in zip(own.items(), found, strict=True):
+                rows[text] = [
+                    (text, written.write(output.derived), *output[1:])
+                    for output in _ranked(outputs)[:k]
+                ] or [(text, None, 0.0, None, None, None)]
+        return self._table([row for text in texts for row in rows[text]])
+
+    def pair_table(self, pairs: Any, statistic: str | None = None) -> Table:
+        statistic = self.chosen_statistic(statistic)
+        if not (isinstance(pairs, list) and all(hasattr(pair, "derived") for pair in pairs)):
+            pairs = corpora_tools.read_pairs(pairs)
+        groups: dict[PairModel, list[tuple[int, Form, Form]]] = {}
+        for index, pair in enumerate(pairs):
+            model, base = _placed(pair, self.read, pair.base, pair.derived)
+            _, form = _placed(pair, self.read, pair.derived, pair.base)
+            groups.setdefault(model, []).append((index, base.segments, form.segments))
+        outputs: dict[int, Output] = {}
+        for model, group in groups.items():
+            indices, bases, derived = zip(*group, strict=True)
+            outputs.update(zip(indices, model.judge(bases, derived, statistic), strict=True))
+        return self._table([(p.base, p.derived, *outputs[n][1:]) for n, p in enumerate(pairs)])
+
+    def read(self, text: str, partner: str = "") -> tuple[Self, Written]:
+        """The segments of a form, and the model that they are for: this one, or `spoken`.
+
+        `partner`, the other form of a pair, may show that both are IPA.
+        """
+        if not isinstance(text, str):
+            raise InputError(f"a form must be text; got {text!r}")
+        if self.spoken is None:
+            return self, self.alphabet.read(text)
+        if english.is_transcription(text) or english.is_transcription(str(partner)):
+            return self.spoken, english.read_transcription(text, self.spoken.alphabet)
+        return self, english.read_spelling(text, self.alphabet)
+
+    def chosen_statistic(self, statistic: str | None) -> str:
+        if statistic is None:
+            return self.statistics[0]
+        require_choice(f"the statistic for {self.kind}", statistic, self.statistics)
+        return statistic
+
+    def summary(self) -> dict[str, Any]:
+        written = "spaced" if self.alphabet.spaced else "solid"
+        return super().summary() | {"segments": written, "features": self.alphabet.source}
+
+    def check_state(self) -> None:
+        self.alphabet.check()
+        if self.spoken:
+            self.spoken.check_state()
+
+    def _table(self, rows: list[tuple[Any, ...]]) -> Table:
+        table = from_rows(COLUMNS, rows)
+        table["score"] = scores = np.array(table["score"], float)
+        for index in np.flatnonzero(~((scores >= 0) & (scores < math.inf))):
+            base, derived, score = rows[index][:3]
+            raise ModelError(
+                f"{self.kind} scored {base!r} -> {derived!r} as {score}, but a pair model's "
+                "scores must be finite and never negative"
+            )
+        return table
+
+
+def _ranked(outputs: Iterable[Output]) -> list[Output]:
+    """The best output for each form, best first. Ties keep their order."""
+    best: dict[Form, Output] = {}
+    for output in sorted(outputs, key=lambda output: -output.score):
+        best.setdefault(output.derived, output)
+    return list(best.values())
+
+
+def _placed(record: Any, read: Callable[..., Any], *texts: str) -> Any:
+    try:
+        return read(*texts)
+    except InputError as error:
+        raise error.at(getattr(record, "source", None), getattr(record, "line", None)) from None
+
+
+def _english_sounds(text: str) -> str:
+    return " ".join(english.read_transcription(text).segments)

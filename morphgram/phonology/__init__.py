@@ -1,0 +1,6 @@
+"""Segments, their features, and natural classes."""
+
+from morphgram.phonology.alphabet import UNSPECIFIED, Alphabet
+from morphgram.phonology.segments import Form, Written, shared_ends
+
+__all__ = ["UNSPECIFIED", "Alphabet", "Form", "Written", "shared_ends"]
