@@ -1,1 +1,43 @@
-"""Files in, records out."""
+"""Files in, records out. Each name loads its module on first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from corpora_tools.errors import InputError as InputError
+    from corpora_tools.errors import MorphgramError as MorphgramError
+    from corpora_tools.features import read_features as read_features
+    from corpora_tools.items import read_items as read_items
+    from corpora_tools.lists import read_illicit as read_illicit
+    from corpora_tools.lists import read_words as read_words
+    from corpora_tools.pairs import read_pairs as read_pairs
+    from corpora_tools.ratings import read_ratings as read_ratings
+    from corpora_tools.treebanks import read_treebank as read_treebank
+
+_EXPORTS = {
+    "errors": ["InputError", "MorphgramError"],
+    "features": ["read_features"],
+    "items": ["read_items"],
+    "java": ["LearnerFile", "read_learner_file"],
+    "lists": ["read_illicit", "read_words"],
+    "pairs": ["read_pairs"],
+    "penn": ["format_tree", "parse_tree"],
+    "ratings": ["read_ratings"],
+    "records": ["Entry", "FeatureTable", "Item", "Pair", "Rating"],
+    "sequences": ["characters", "syllables", "tagged_morphemes"],
+    "tables": ["write_table"],
+    "treebanks": ["read_treebank"],
+    "treeseg": ["read_treeseg"],
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -44,4 +44,7 @@ def from_nltk(tree: nltk.Tree, depth: int = 1) -> Node:
         raise InputError(f"the tree is nested more than {MAX_DEPTH} deep")
     if not len(tree):
         raise InputError(f"the node {tree.label()!r} has no children")
-    return (str(tree.label()), *(c if isinstance(c, str) else from_nltk(c, depth + 1) for c in tree))
+    return (
+        str(tree.label()),
+        *(c if isinstance(c, str) else from_nltk(c, depth + 1) for c in tree),
+    )

@@ -1,0 +1,105 @@
+"""Lists of words, and of illicit sequences."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from corpora_tools.cells import unguard, unquote
+from corpora_tools.errors import InputError
+from corpora_tools.files import Document, collector_paused
+from corpora_tools.sources import Source, open_source, recognise, wrong_kind
+from corpora_tools.tables import Table, find_table, having
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+
+
+def read_words(source: Source | Document, *, encoding: str | None = None) -> Iterator[str]:
+    """The words of a list, one a line, or of a table's `word` column, in order and with repeats.
+
+    Of a Minimal Generalization Learner `.in` file, they are the test forms.
+    """
+    opened = open_source(source, "words", encoding)
+    if isinstance(opened, list):
+        return iter(_from_records(opened))
+    if isinstance(opened, Table):
+        return iter(opened.required("word"))
+    if recognise(opened) == "mgl":
+        from corpora_tools.java import read_learner_file
+
+        return iter(read_learner_file(opened).test_forms)
+
+    def is_header(keys: list[str]) -> bool:
+        return len(keys) > 1 and having("word")(keys)
+
+    with collector_paused():
+        table = find_table(opened, is_header)
+    if table is not None:
+        return iter(table.required("word"))
+    words = _lines(opened, "words, one a line, or a table with a `word` column")
+    # In plain text, a first line "word" is a word: an extra row is seen, a lost one is not.
+    is_table = opened.is_workbook or opened.suffix in _TABLE_SUFFIXES
+    if is_table and words and words[0].lower() in ("word", "words"):
+        del words[0]
+    return iter(words)
+
+
+def read_illicit(source: Source | Document, *, encoding: str | None = None) -> list[str]:
+    """The sequences of a list, one a line, or of a `.ill` or `.in` file, as written."""
+    opened = open_source(source, "illicit", encoding)
+    if isinstance(opened, list):
+        return _from_records(opened)
+    if isinstance(opened, Table):
+        return opened.required("sequence")
+    if recognise(opened) == "mgl":
+        from corpora_tools.java import read_learner_file
+
+        return read_learner_file(opened).illicit
+    sequences = _lines(opened, "illicit sequences, one a line")
+    headed = bool(sequences) and re.fullmatch(
+        r"(?i)illicit( sequences)?:?|sequences?", sequences[0]
+    )
+    if (headed or opened.suffix == ".ill") and sequences and sequences[-1].lower() == "end":
+        sequences.pop()
+    return sequences[1:] if headed else sequences
+
+
+def _from_records(records: list[Any]) -> list[str]:
+    words = [getattr(record, "word", record) for record in records]
+    for number, word in enumerate(words, 1):
+        if not isinstance(word, str):
+            raise InputError(f"expected text, but item {number} is {word!r:.80}")
+    return [unicodedata.normalize("NFC", word) for word in words]
+
+
+def _lines(document: Document, expected: str) -> list[str]:
+    """The trimmed lines of a file with one column, without blank lines and `# ` comments."""
+    if document.is_workbook:
+        from corpora_tools.workbooks import read_sheets
+
+        sheets = [rows for rows in read_sheets(document).values() if any(map(any, rows))]
+        text = "\n".join("\t".join(row) for rows in sheets for row in rows)
+        if len(sheets) > 1:
+            raise wrong_kind(document, f"{expected}, on a single sheet")
+    else:
+        text = document.text
+        divided = sum(
+            bool(re.search(r"[^,;][,;]+[^,;]", line))
+            for line in document.head
+            if line[0] not in '"#'
+        )
+        if recognise(document) or 2 * divided > len(document.head):
+            raise wrong_kind(document, expected)
+    lines = list(map(str.strip, text.split("\n")))
+    if "\t" in text:
+        for number, line in enumerate(lines, 1):
+            if "\t" in line:
+                problem = f"expected {expected}, but this line has several columns"
+                raise InputError(problem, document.name, number)
+    if "# " in text:
+        lines = [line for line in lines if not line.startswith("# ")]
+    if document.suffix == ".csv":
+        lines = [unguard(unquote(line.rstrip(",;"))) for line in lines]
+    elif '"' in text:
+        lines = list(map(unquote, lines))
+    return list(filter(None, lines))

@@ -1,0 +1,136 @@
+"""What readers accept: a path, the name of a data set, a DataFrame, or records."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any, TypeAlias
+
+from corpora_tools.catalogue import is_dataset
+from corpora_tools.errors import InputError
+from corpora_tools.files import Document, FilePath
+from corpora_tools.tables import Table, find_table, having
+
+Source: TypeAlias = FilePath | Iterable[Any]
+
+# Formats without a header, each known by the look of most of its first lines.
+_LINE_PATTERNS = {
+    "celex": r"\d+\\[^\\]*\\.*\\",
+    "morphynet": r"(?:[^\t]+\t){5}(?:prefix|suffix)\s*$",
+    "treeseg": r"[^\t(]*\s\(\s*S\b.*:\s*(?:stem|prefix|suffix)",
+    "unimorph": r"[^\t]+\t[^\t]+\t[A-Z][\w.]*;[^\t]+\s*$",
+    "penn": r"\s*\(",
+}
+_DESCRIPTIONS = {
+    "celex": "a CELEX file (see `morphgram convert --from celex`)",
+    "morphynet": "MorphyNet derivations (see `morphgram convert --from morphynet`)",
+    "treeseg": "treeseg trees (see `morphgram convert --from treeseg`)",
+    "unimorph": "a UniMorph file (see `morphgram convert --from unimorph`)",
+    "penn": "bracketed trees",
+    "mgl": "a Minimal Generalization Learner `.in` file of paired forms",
+    "fea": "a `.fea` feature table",
+}
+_TABLE_KINDS = {
+    "ratings": having("rating"),
+    "paired forms": having("base", "derived"),
+    "words and trees": having("tree"),
+    "features": having("segment"),
+    "words": having("word"),
+}
+
+
+def open_source(
+    source: Source | Document, kind: str, encoding: str | None
+) -> Document | Table | list[Any]:
+    """A file to parse, a table, or a list of records. `kind` picks the part of a data set."""
+    if isinstance(source, Document):
+        return source
+    if isinstance(source, str) and is_dataset(source):
+        from corpora_tools.datasets import load_dataset
+
+        records = load_dataset(source, kind)
+        return records if isinstance(records, list) else [records]
+    if isinstance(source, str | os.PathLike):
+        return Document(source, encoding)
+    if hasattr(source, "columns") and hasattr(source, "reset_index"):
+        named = [n for n in source.index.names if n and n not in source.columns]  # type: ignore[attr-defined]
+        frame = source.reset_index(named) if named else source
+        return Table.from_columns("the DataFrame", ((n, c.tolist()) for n, c in frame.items()))
+    if isinstance(source, Mapping):
+        if any(isinstance(c, str) or not isinstance(c, Iterable) for c in source.values()):
+            raise InputError("a mapping must give a list of values for each column's name")
+        return Table.from_columns("the columns", source.items())
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise InputError(f"expected a path, a DataFrame or records; got {type(source).__name__}")
+    records = list(source)
+    if records and all(isinstance(record, dict) for record in records):
+        names = dict.fromkeys(chain.from_iterable(records))
+        return Table.from_columns("the records", ((n, [r.get(n) for r in records]) for n in names))
+    return records
+
+
+def recognise(document: Document) -> str | None:
+    """The name of the format, unless the file is a table or a plain list."""
+    head = document.head
+    if head and head[0].lower().startswith("phonological learner file"):
+        return "mgl"
+    if any(line.lower().startswith("input forms:") for line in head):
+        return "mgl"
+    if any(re.match(r'"?ascii"?[\s,;]+"?seg', line, re.IGNORECASE) for line in head):
+        return "fea"
+    head = [line[:1000] for line in head if not line.startswith(("#", ";"))]
+    for name, pattern in _LINE_PATTERNS.items():
+        if 2 * sum(bool(re.match(pattern, line)) for line in head) > len(head):
+            return name
+    return None
+
+
+def wrong_kind(document: Document, expected: str) -> InputError:
+    """An error that says what was expected and what the file looks like."""
+    return InputError(f"expected {expected}, but {_appearance(document)}", document.name)
+
+
+def _appearance(document: Document) -> str:
+    if not document.is_workbook and not document.head:
+        return "it is empty"
+    if name := recognise(document):
+        return f"it looks like {_DESCRIPTIONS[name]}"
+    for kind, is_header in _TABLE_KINDS.items():
+        if (table := find_table(document, is_header)) is not None:
+            return f"it looks like a table of {kind}, with {', '.join(table.header[:12])}"
+    if document.is_workbook:
+        return "no sheet has such a header"
+    first = document.head[0]
+    if first.lstrip().startswith(("{", "[", "<")):
+        return "it looks like JSON, XML or a web page"
+    if not any(re.search(r"[\t,;]", line) for line in document.head):
+        return f"it looks like a plain list, starting with {first[:80]!r}"
+    return f"its first line is {first[:80]!r}"
+
+
+def require_table(opened: Document | Table, expected: str, *columns: str) -> Table:
+    """The table that has these columns and at least one row."""
+    if isinstance(opened, Document):
+        table = find_table(opened, having(*columns), spaced=len(columns) > 1)
+        if table is None:
+            raise wrong_kind(opened, expected)
+        opened = table
+    if not len(opened):
+        raise InputError("has a header but no rows", opened.name)
+    return opened
+
+
+def require_records(records: list[Any], record_type: type) -> list[Any]:
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, record_type):
+            found = f"record {number} is {record!r:.80}"
+            raise InputError(f"expected {record_type.__name__} records, but {found}")
+    return records
+
+
+def open_document(source: FilePath | Document, encoding: str | None, expected: str) -> Document:
+    """A file for the converter called `expected`, unless it is plainly something else."""
+    document = source if isinstance(source, Document) else Document(source, encoding)
+    if recognise(document) != expected:
+        raise wrong_kind(document, _DESCRIPTIONS[expected].partition(" (see")[0])
+    return document
