@@ -13,7 +13,7 @@ import corpora_tools
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.records import Entry
 from morphgram.models.base import Model, option
-from morphgram.segmentation import Analyses, Segmenter, Vocabulary, Words
+from morphgram.segmentation import Segmenter, Vocabulary, Words
 
 Weighting = Literal["type", "token", "log"]
 
@@ -55,9 +55,9 @@ class WordModel(Model):
         """
         return np.array([self.logprob(sequence) for sequence in words.sequences], float)
 
-    def analyze(self, words: Sequence[str]) -> Analyses:
-        """The morphemes of each word: those that its `+` fixes, or else the best segmentation."""
-        return self.segmenter.analyze(words)
+    def segment(self, spellings: Sequence[str]) -> list[str]:
+        """The best morphemes of each raw word, joined with `+`; "" where there are none."""
+        return self.segmenter.segment(spellings)
 
     def fit(
         self,

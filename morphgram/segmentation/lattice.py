@@ -1,0 +1,190 @@
+"""Lattices: all the likely readings of each word of a batch, as graphs of tokens."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.compiled import kernel, lean_kernel
+from morphgram.ragged import Ragged, offsets_of, pack_text
+from morphgram.segmentation.order import Order, follows
+from morphgram.segmentation.search import ARCS, NONE, Graph, Search, explore, new_graph
+from morphgram.segmentation.tokens import EDGE, ROLES
+from morphgram.segmentation.words import Words
+
+# Readings this far below the best, in nats of the rough order model, are dropped.
+BEAM = 12.0
+# A chart is cubic in the nodes, so the beam narrows until there are at most this many.
+MAX_NODES = 160
+
+ARC = np.dtype(
+    [
+        ("source", "i4"),
+        ("target", "i4"),
+        ("token", "i4"),
+        ("is_best", "i4"),  # on the order model's best path
+        ("spelling", "f8"),  # log-probability of the edit
+        ("root", "f8"),  # log-probability of an unknown root's letters
+        # An unknown root is these letters of the word and what the edit deleted.
+        ("start", "i4"),
+        ("stem_end", "i4"),
+        ("edit", "i4"),
+        ("word", "i4"),
+    ]
+)
+
+
+class Lattices(NamedTuple):
+    """Word i has `arcs[offsets[i]:offsets[i + 1]]`, sorted by source.
+
+    Its paths run from node 0 to node `sizes[i] - 1`, through rising numbers.
+    """
+
+    arcs: np.ndarray
+    offsets: np.ndarray
+    sizes: np.ndarray
+    # Gives the forms of the unknown roots on some of the arcs.
+    unknown_forms: Callable[[np.ndarray], list[str]]
+
+
+def linear_lattices(words: Words) -> Lattices:
+    """One path of forms for each word, with an arc for each role that a form has."""
+    has_role = words.segmenter.vocabulary.has_role
+    positions, roles = np.nonzero(has_role[words.ids])
+    owners = words.owners[positions]
+    arcs = np.zeros(len(positions), ARC)
+    sources = positions - words.offsets[owners]
+    arcs["source"], arcs["target"], arcs["word"] = sources, sources + 1, owners
+    arcs["token"] = ROLES * words.ids[positions] + roles
+    unknown = np.flatnonzero(words.is_unknown[positions])
+    arcs["root"][unknown] = words.unknown_logprobs
+    arcs["start"][unknown] = np.arange(len(unknown))
+    return Lattices(
+        arcs,
+        offsets_of(np.bincount(owners, minlength=len(words))),
+        words.lengths + 1,
+        lambda chosen: [words.unknown_forms[index] for index in chosen["start"].tolist()],
+    )
+
+
+def raw_lattices(
+    search: Search, edits: Sequence[tuple[str, str]], spellings: Sequence[str], beam: float
+) -> Lattices:
+    folded = [spelling.lower() for spelling in spellings]
+    words, graph = pack_text(folded), new_graph(max(map(len, folded), default=0))
+    offsets, sizes = np.zeros(len(folded) + 1, np.int64), np.zeros(len(folded), np.int64)
+    arcs, done = np.empty(16 * len(folded) + 256, ARC), 0
+    while (done := _fill(search, graph, words, beam, done, arcs, offsets, sizes)) < len(folded):
+        arcs = np.concatenate([arcs, np.empty_like(arcs)])
+
+    def unknown_forms(chosen: np.ndarray) -> list[str]:
+        details = chosen[["word", "start", "stem_end", "edit"]].tolist()
+        return [folded[word][start:end] + edits[edit][0] for word, start, end, edit in details]
+
+    return Lattices(arcs[: offsets[-1]], offsets, sizes, unknown_forms)
+
+
+@kernel
+def _fill(
+    search: Search,
+    graph: Graph,
+    words: Ragged,
+    beam: float,
+    first: int,
+    arcs: np.ndarray,
+    offsets: np.ndarray,
+    sizes: np.ndarray,
+) -> int:
+    """Writes lattices from word `first` on, and returns the word at which `arcs` ran out."""
+    sequence = np.empty(len(graph.nodes), np.int64)
+    for word in range(first, len(sizes)):
+        letters = words.values[words.offsets[word] : words.offsets[word + 1]]
+        explore(search, graph, letters, beam)
+        if offsets[word] + graph.sizes[ARCS] > len(arcs):
+            return word
+        count, best = _score_from_start(search.order, graph, len(letters), sequence)
+        offsets[word + 1], sizes[word] = offsets[word], 0
+        if best != NONE:
+            sizes[word], threshold = _prune(graph, sequence[:count], best, beam)
+            written = _write_arcs(
+                graph, sequence[:count], best, threshold, word, arcs[offsets[word] :]
+            )
+            offsets[word + 1] += written
+    return len(sizes)
+
+
+@lean_kernel
+def _score_from_start(
+    order: Order, graph: Graph, letters: int, sequence: np.ndarray
+) -> tuple[int, int]:
+    """Lists the reachable nodes in order. Returns their count, and the best first node."""
+    count, best, best_score = 0, NONE, -np.inf
+    for start in range(letters + 1):
+        for is_silent in (1, 0):
+            index = graph.places[start].last_node
+            while index != NONE:
+                node = graph.nodes[index]
+                if start == 0 and node.token != EDGE:
+                    node.behind = np.log(follows(order, EDGE, node.token))
+                    if node.behind + node.ahead > best_score:
+                        best, best_score = index, node.behind + node.ahead
+                if node.is_silent == is_silent and node.behind > -np.inf:
+                    sequence[count] = index
+                    count += 1
+                    leaving = node.last_arc
+                    while leaving != NONE:
+                        arc = graph.arcs[leaving]
+                        target = graph.nodes[arc.target]
+                        target.behind = max(target.behind, node.behind + arc.score)
+                        leaving = arc.previous
+                index = node.next_here
+    return count, best
+
+
+@lean_kernel
+def _prune(graph: Graph, sequence: np.ndarray, best: int, beam: float) -> tuple[int, float]:
+    """Numbers the nodes that stay. Returns how many there are, and the least score of a path."""
+    best_score = graph.nodes[best].behind + graph.nodes[best].ahead
+    while True:
+        size, on_best_path = 1, best
+        for index in sequence:
+            node = graph.nodes[index]
+            node.number = NONE
+            if index == on_best_path or node.behind + node.ahead > best_score - beam:
+                # No morpheme comes before the first, so the first nodes can all be one.
+                node.number = size if node.start else 0
+                size += node.start > 0
+            if index == on_best_path and node.token != EDGE:
+                on_best_path = graph.arcs[node.best_arc].target
+        if size <= MAX_NODES or beam < 0:
+            return size, best_score - beam
+        beam = 0.8 * beam - 0.01
+
+
+@lean_kernel
+def _write_arcs(
+    graph: Graph, sequence: np.ndarray, best: int, threshold: float, word: int, arcs: np.ndarray
+) -> int:
+    written = 0
+    for index in sequence:
+        node = graph.nodes[index]
+        leaving = node.last_arc if node.number != NONE else NONE
+        while leaving != NONE:
+            arc = graph.arcs[leaving]
+            target = graph.nodes[arc.target]
+            is_best = index == best and leaving == node.best_arc
+            is_likely = node.behind + arc.score + target.ahead > threshold
+            if is_best or (is_likely and target.number != NONE):
+                out = arcs[written]
+                written += 1
+                out.source, out.target, out.token = node.number, target.number, node.token
+                out.is_best, out.spelling, out.root = is_best, arc.spelling, arc.root
+                out.start, out.stem_end, out.edit, out.word = (
+                    node.start,
+                    arc.stem_end,
+                    arc.edit,
+                    word,
+                )
+                best = arc.target if is_best else best
+            leaving = arc.previous
+    return written

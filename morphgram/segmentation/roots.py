@@ -1,0 +1,80 @@
+"""The price of an unknown root: a Witten-Bell character trigram model of the known ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from morphgram.compiled import kernel, lean_kernel
+from morphgram.hashing import SEED, compacted, interpolate, mix, new_table, observe
+from morphgram.ragged import Ragged, pack_text
+
+# The start and the end of a root; no letter has this code.
+BOUNDARY = 0x110000
+
+# A root is implausible if its letters are on average less likely than those of all but this share
+# of the known roots. A small vocabulary says too little about the language to judge that.
+IMPLAUSIBLE_SHARE = 0.002
+ROOTS_NEEDED_TO_JUDGE = 2000
+
+
+class RootModel:
+    def __init__(self, roots: Sequence[str]) -> None:
+        self._roots = pack_text(roots)
+        symbols = len(self._roots.values) + len(roots)
+        table = new_table(6 * min(symbols, (len(set("".join(roots))) + 1) ** 3))
+        _count_trigrams(table, self._roots)
+        self.table = compacted(table)
+
+    def logprobs(self, roots: Sequence[str]) -> np.ndarray:
+        return _logprobs(self.table, pack_text(roots))
+
+    def plausibility_floor(self) -> float:
+        """The least log-probability per symbol, the end included, that a plausible root has."""
+        symbols = np.diff(self._roots.offsets) + 1
+        if len(symbols) < ROOTS_NEEDED_TO_JUDGE:
+            return -np.inf
+        means = np.sort(_logprobs(self.table, self._roots) / symbols)
+        return float(means[int(IMPLAUSIBLE_SHARE * len(means))])
+
+
+@lean_kernel
+def letter_logprob(table: np.ndarray, second_last: int, last: int, letter: int) -> float:
+    bigram = mix(SEED + 1, last)
+    probability = interpolate(table, SEED, letter, 1 / (BOUNDARY + 1))
+    probability = interpolate(table, bigram, letter, probability)
+    return np.log(interpolate(table, mix(bigram, -1 - second_last), letter, probability))
+
+
+@kernel
+def _count_trigrams(table: np.ndarray, roots: Ragged) -> None:
+    for root in range(len(roots.offsets) - 1):
+        second_last = last = BOUNDARY
+        end = roots.offsets[root + 1]
+        for position in range(roots.offsets[root], end + 1):
+            letter = roots.values[position] if position < end else BOUNDARY
+            bigram = mix(SEED + 1, last)
+            for context in (SEED, bigram, mix(bigram, -1 - second_last)):
+                observe(table, context, letter, 1)
+            second_last, last = last, letter
+
+
+@lean_kernel
+def ending_logprob(
+    table: np.ndarray, second_last: int, last: int, letters: np.ndarray, start: int, end: int
+) -> float:
+    """The log-probability that a root goes on with `letters[start:end]` and then stops."""
+    total = 0.0
+    for position in range(start, end):
+        total += letter_logprob(table, second_last, last, letters[position])
+        second_last, last = last, letters[position]
+    return total + letter_logprob(table, second_last, last, BOUNDARY)
+
+
+@kernel
+def _logprobs(table: np.ndarray, roots: Ragged) -> np.ndarray:
+    letters, offsets = roots
+    totals = np.empty(len(offsets) - 1)
+    for root in range(len(totals)):
+        start, end = offsets[root], offsets[root + 1]
+        totals[root] = ending_logprob(table, BOUNDARY, BOUNDARY, letters, start, end)
+    return totals

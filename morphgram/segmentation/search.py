@@ -1,0 +1,333 @@
+"""Finds the ways in which a spelling can be read as morphemes.
+
+The search runs from the end of the word to its start, because a morpheme's spelling depends on the
+one that follows. A node is a token that starts at some letter. An arc leads from it to the next
+node, by one edit. Node 0 is the end of the word.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.compiled import kernel, lean_kernel
+from morphgram.hashing import SEED, add, lookup, mix, slot
+from morphgram.ragged import Ragged
+from morphgram.segmentation.alignment import NO_EDIT, is_separator
+from morphgram.segmentation.order import Order, follows
+from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
+from morphgram.segmentation.spelling import (
+    Boundary,
+    Spelling,
+    candidate_row,
+    edit_probability,
+    extend_ending,
+    inserted_letter,
+)
+from morphgram.segmentation.tokens import EDGE, ROLES, ROOT
+
+NONE = -1
+NODES, ARCS, TAILS = range(3)
+SHORTEST_UNKNOWN_STEM = 2
+_NO_FORM = 1
+
+NODE = np.dtype(
+    [
+        ("start", "i8"),
+        ("token", "i8"),
+        ("is_silent", "i8"),  # an affix that its edit deletes whole
+        ("next_here", "i8"),  # another node with the same start
+        ("last_arc", "i8"),
+        ("best_arc", "i8"),
+        ("ahead", "f8"),  # the best score from here to the end
+        ("behind", "f8"),  # the best score from the start to here
+        ("prior", "f8"),  # a guess at the cost of the token itself
+        ("number", "i8"),
+    ]
+)
+ARC = np.dtype(
+    [
+        ("target", "i8"),
+        ("previous", "i8"),  # another arc from the same node
+        ("stem_end", "i8"),
+        ("edit", "i8"),
+        ("spelling", "f8"),
+        ("root", "f8"),
+        ("score", "f8"),  # those two and the order model's
+    ]
+)
+# A way in which an unknown root could end, wherever it starts.
+TAIL = np.dtype([*ARC.descr, ("known_lengths", "i8")])
+PLACE = np.dtype([("last_node", "i8"), ("best", "f8"), ("letters", "f8")])
+
+
+class Lexicon(NamedTuple):
+    """`endings` maps each ending of a key, read backwards, to a form with that key, plus 2."""
+
+    endings: np.ndarray
+    same_key: np.ndarray  # the next form with the same key
+    has_role: np.ndarray
+    unknown_token: int
+    root_table: np.ndarray
+    plausibility_floor: float
+
+
+class Search(NamedTuple):
+    lexicon: Lexicon
+    spelling: Spelling
+    order: Order
+
+
+class Graph(NamedTuple):
+    nodes: np.ndarray
+    arcs: np.ndarray
+    tails: np.ndarray
+    places: np.ndarray
+    sizes: np.ndarray
+
+
+def new_graph(letters: int) -> Graph:
+    room = 512 * (letters + 1)
+    return Graph(
+        np.empty(room, NODE),
+        np.empty(8 * room, ARC),
+        np.empty(room, TAIL),
+        np.empty(letters + 1, PLACE),
+        np.zeros(3, np.int64),
+    )
+
+
+@kernel
+def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
+    """Fills `Lexicon.endings`, and returns `Lexicon.same_key`."""
+    same_key = np.empty(len(keys.offsets) - 1, np.int64)
+    for form in range(len(same_key)):
+        ending = SEED
+        for position in range(keys.offsets[form + 1] - 1, keys.offsets[form] - 1, -1):
+            ending = mix(ending, keys.values[position])
+            if not lookup(table, ending):
+                add(table, ending, _NO_FORM)
+        same_key[form] = lookup(table, ending) - 2
+        table[slot(table, ending), 1] = form + 2
+    return same_key
+
+
+@lean_kernel
+def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: float) -> int:
+    index = graph.sizes[NODES]
+    graph.sizes[NODES] += 1
+    node, place = graph.nodes[index], graph.places[start]
+    node.start, node.token, node.is_silent, node.prior = start, token, is_silent, prior
+    node.next_here, node.last_arc, node.best_arc = place.last_node, NONE, NONE
+    node.ahead = node.behind = -np.inf
+    place.last_node = index
+    return index
+
+
+@lean_kernel
+def _add_arc(
+    graph: Graph,
+    start: int,
+    token: int,
+    prior: float,
+    target: int,
+    stem_end: int,
+    edit: int,
+    spelling: float,
+    root: float,
+    score: float,
+) -> None:
+    # A full graph takes no more: only a word that repeats one syllable many times gets there.
+    if graph.sizes[NODES] == len(graph.nodes) or graph.sizes[ARCS] == len(graph.arcs):
+        return
+    place, is_silent = graph.places[start], start == graph.nodes[target].start
+    source = place.last_node
+    while source != NONE and (
+        graph.nodes[source].token != token or graph.nodes[source].is_silent != is_silent
+    ):
+        source = graph.nodes[source].next_here
+    if source == NONE:
+        source = _add_node(graph, start, token, is_silent, prior)
+    node, index = graph.nodes[source], graph.sizes[ARCS]
+    graph.sizes[ARCS] += 1
+    arc = graph.arcs[index]
+    arc.target, arc.previous, arc.stem_end, arc.edit = target, node.last_arc, stem_end, edit
+    arc.spelling, arc.root, arc.score = spelling, root, score
+    node.last_arc = index
+    if score + graph.nodes[target].ahead > node.ahead:
+        node.ahead, node.best_arc = score + graph.nodes[target].ahead, index
+        place.best = max(place.best, node.ahead + prior)
+
+
+@lean_kernel
+def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: int) -> int:
+    """Where the stem ends if the edit's inserted letters stand just before `end`."""
+    first = inserted.offsets[edit]
+    stem_end = end - (inserted.offsets[edit + 1] - first)
+    if stem_end < 0:
+        return NONE
+    previous = word[stem_end - 1] if stem_end else 0
+    for index in range(end - stem_end):
+        code = inserted.values[first + index]
+        if word[stem_end + index] != inserted_letter(code, previous, initial):
+            return NONE
+    return stem_end
+
+
+@lean_kernel
+def _extend(
+    search: Search, graph: Graph, word: np.ndarray, target: int, end: int, beam: float
+) -> None:
+    """Adds an arc for each known morpheme, and a tail for each edit, that can end at `end`."""
+    lexicon, spelling, order = search
+    deleted, node = spelling.deleted, graph.nodes[target]
+    right, initial = node.token, word[node.start] if node.start < len(word) else 0
+    row = candidate_row(spelling, right, initial)
+    for candidate in range(spelling.candidates.offsets[row], spelling.candidates.offsets[row + 1]):
+        edit = spelling.candidates.values[candidate]
+        stem_end = _stem_end(spelling.inserted, edit, word, end, initial)
+        if stem_end == NONE:
+            continue
+        first, last = deleted.offsets[edit], deleted.offsets[edit + 1]
+        key = SEED
+        for index in range(last - 1, first - 1, -1):
+            key = mix(key, deleted.values[index])
+        known_lengths = 0
+        for start in range(stem_end, -1, -1):
+            if start < stem_end:
+                key = mix(key, word[start])
+            elif first == last:
+                continue
+            form = lookup(lexicon.endings, key) - 2
+            if form < NONE:
+                break
+            if form != NONE:
+                known_lengths |= 1 << min(stem_end - start, 62)
+            while form != NONE:
+                for role in range(ROLES):
+                    if not lexicon.has_role[form, role] or (
+                        start == end and (role == ROOT or node.is_silent or end < node.start)
+                    ):
+                        continue
+                    token = ROLES * form + role
+                    prior = np.log(order.token_given_role[token])
+                    needed = graph.places[start].best - beam - prior - node.ahead
+                    if needed > 0:
+                        continue
+                    ending = extend_ending(0, word, start, stem_end)
+                    ending = extend_ending(ending, deleted.values, first, last)
+                    boundary = Boundary(token, ending, right, np.int64(initial))  # type: ignore[arg-type]
+                    spelled = np.log(edit_probability(spelling, boundary, edit))
+                    if spelled <= needed:
+                        continue
+                    score = spelled + np.log(follows(order, token, right))
+                    if score > needed:
+                        _add_arc(
+                            graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score
+                        )
+                form = lexicon.same_key[form]
+        if (
+            spelling.is_regular[candidate]
+            and stem_end >= min(SHORTEST_UNKNOWN_STEM, len(word))
+            and (right != lexicon.unknown_token or end < node.start)
+            and (right != EDGE or edit == NO_EDIT)
+        ):
+            _add_tail(search, graph, word, target, stem_end, edit, initial, known_lengths)
+
+
+@lean_kernel
+def _add_tail(
+    search: Search,
+    graph: Graph,
+    word: np.ndarray,
+    target: int,
+    stem_end: int,
+    edit: int,
+    initial: int,
+    known_lengths: int,
+) -> None:
+    lexicon, spelling, order = search
+    if lexicon.unknown_token == NONE or graph.sizes[TAILS] == len(graph.tails):
+        return
+    letters, right = spelling.deleted.values, graph.nodes[target].token
+    first, last = spelling.deleted.offsets[edit], spelling.deleted.offsets[edit + 1]
+    ending = extend_ending(extend_ending(0, word, 0, stem_end), letters, first, last)
+    boundary = Boundary(lexicon.unknown_token, ending, right, np.int64(initial))  # type: ignore[arg-type]
+    second_last = word[stem_end - 2] if stem_end > 1 else BOUNDARY
+    tail = graph.tails[graph.sizes[TAILS]]
+    graph.sizes[TAILS] += 1
+    tail.target, tail.stem_end, tail.edit, tail.known_lengths = (
+        target,
+        stem_end,
+        edit,
+        known_lengths,
+    )
+    tail.spelling = np.log(edit_probability(spelling, boundary, edit))
+    tail.root = graph.places[stem_end].letters
+    tail.root += ending_logprob(
+        lexicon.root_table, second_last, word[stem_end - 1], letters, first, last
+    )
+    tail.score = tail.spelling + np.log(follows(order, lexicon.unknown_token, right))
+
+
+@lean_kernel
+def _start_unknown_roots(
+    search: Search, graph: Graph, word: np.ndarray, start: int, beam: float
+) -> None:
+    """Adds an arc for each unknown root from here to a tail."""
+    lexicon, table = search.lexicon, search.lexicon.root_table
+    # Only the first two letters are priced otherwise than in the running sum over the whole word.
+    opening = letter_logprob(table, BOUNDARY, BOUNDARY, word[start])
+    if start + 1 < len(word):
+        opening += letter_logprob(table, BOUNDARY, word[start], word[start + 1])
+    opening -= graph.places[min(start + 2, len(word))].letters
+    limit = start
+    while limit < len(word) and not is_separator(word[limit]):
+        limit += 1
+    prior = np.log(search.order.token_given_role[lexicon.unknown_token])
+    deleted = search.spelling.deleted.offsets
+    for index in range(graph.sizes[TAILS]):
+        tail = graph.tails[index]
+        length, root = tail.stem_end - start, opening + tail.root
+        score = tail.score + root
+        if score + prior + graph.nodes[tail.target].ahead <= graph.places[start].best - beam:
+            continue
+        symbols = length + deleted[tail.edit + 1] - deleted[tail.edit] + 1
+        is_plausible = length >= SHORTEST_UNKNOWN_STEM and tail.stem_end <= limit
+        is_plausible = is_plausible and root >= lexicon.plausibility_floor * symbols
+        # Any word may be one unknown root; but gibberish must not pass for a well-formed base.
+        if (is_plausible or length == len(word)) and not tail.known_lengths >> min(length, 62) & 1:
+            _add_arc(
+                graph, start, lexicon.unknown_token, prior, tail.target,
+                tail.stem_end, tail.edit, tail.spelling, root, score,
+            )  # fmt: skip
+
+
+@lean_kernel
+def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None:
+    """Fills the graph, dropping what falls `beam` behind the best reading of the same letters."""
+    letters, second_last, last = 0.0, BOUNDARY, BOUNDARY
+    for start in range(len(word) + 1):
+        place = graph.places[start]
+        place.last_node, place.best, place.letters = NONE, -np.inf, letters
+        if start < len(word):
+            letters += letter_logprob(search.lexicon.root_table, second_last, last, word[start])
+            second_last, last = last, word[start]
+    graph.sizes[NODES] = graph.sizes[ARCS] = graph.sizes[TAILS] = 0
+    graph.nodes[_add_node(graph, len(word), EDGE, False, 0.0)].ahead = 0.0
+    for start in range(len(word), -1, -1):
+        if start < len(word) and graph.sizes[TAILS]:
+            _start_unknown_roots(search, graph, word, start, beam)
+        gap = start
+        while 0 < gap < len(word) and is_separator(word[gap - 1]):
+            gap -= 1
+        # Silent nodes are made by the first pass, so they need a second.
+        for is_silent in range(2 if start else 0):
+            target = graph.places[start].last_node
+            while target != NONE:
+                node = graph.nodes[target]
+                is_alive = node.ahead + node.prior > graph.places[start].best - beam
+                if node.is_silent == is_silent and is_alive:
+                    _extend(search, graph, word, target, start, beam)
+                    if 0 < gap < start:
+                        _extend(search, graph, word, target, gap, beam)
+                target = node.next_here

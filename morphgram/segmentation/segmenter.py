@@ -1,0 +1,185 @@
+"""The segmenter that every word model carries: from spellings to morphemes, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from corpora_tools.errors import InputError
+from corpora_tools.records import Entry
+from corpora_tools.trees import MAX_WORD_LENGTH
+from morphgram.hashing import compacted, new_table
+from morphgram.ragged import Ragged, check_array, offsets_of, pack_text
+from morphgram.segmentation.alignment import NO_EDIT, align
+from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
+from morphgram.segmentation.order import Order, build_order, likeliest_tokens
+from morphgram.segmentation.search import NONE, Lexicon, Search, index_endings
+from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
+from morphgram.segmentation.tokens import EDGE, ROLES, ROOT, collect_leaves, fold
+from morphgram.segmentation.vocabulary import Vocabulary
+from morphgram.segmentation.words import Words, encode
+
+
+class Segmenter:
+    """Built from the counts that a model file holds:
+
+    - `forms`, and the `weights` of their occurrences;
+    - `rows[form, role]`, the unweighted occurrences, or -1 for a role that the form lacks;
+    - `edits`, as (deleted, inserted), the first being no change;
+    - `boundaries`, rows of (left token, right token, edit, unweighted count).
+    """
+
+    def __init__(self, counts: dict[str, Any], alpha: float) -> None:
+        self.vocabulary = Vocabulary(counts["forms"], counts["weights"], counts["rows"], alpha)
+        self.edits: list[tuple[str, str]] = counts["edits"]
+        self.boundaries: np.ndarray = counts["boundaries"]
+
+    @staticmethod
+    def count(
+        entries: Sequence[Entry], weights: np.ndarray, lexicon: Sequence[Entry] = ()
+    ) -> dict[str, Any]:
+        leaves, roles, offsets = _leaves_of(entries)
+        known_leaves, known_roles, _ = _leaves_of(lexicon)
+        known_roots = [f for f, role in zip(known_leaves, known_roles, strict=True) if role == ROOT]
+        forms = sorted({*leaves, *known_roots})
+        index = dict(zip(forms, range(len(forms)), strict=True))
+        ids = np.fromiter(map(index.__getitem__, leaves), np.int32, len(leaves))
+        tokens = ROLES * ids + np.array(roles, np.int32)
+        rows = np.bincount(tokens, minlength=ROLES * len(forms)).reshape(-1, ROLES)
+        rows[rows == 0] = -1
+        known = np.array([index[root] for root in known_roots], np.int64)
+        rows[known, ROOT] = np.maximum(rows[known, ROOT], 0)
+        spellings = [entry.word for entry in entries]
+        edits, undergone = align(spellings, list(map(fold, forms)), Ragged(tokens, offsets))
+        return {
+            "forms": forms,
+            "weights": np.bincount(ids, np.repeat(weights, np.diff(offsets)), len(forms)),
+            "rows": rows.astype(np.int32),
+            "edits": edits,
+            "boundaries": _count_boundaries(Ragged(tokens, offsets), undergone),
+        }
+
+    def check(self) -> None:
+        forms, boundaries = self.vocabulary.forms, self.boundaries
+        if not all(isinstance(form, str) and form for form in forms) or self.edits[0] != ("", ""):
+            raise ValueError("bad forms")
+        if not all(type(deleted) is type(inserted) is str for deleted, inserted in self.edits):
+            raise ValueError("bad edits")
+        check_array(self.vocabulary.weights, np.float64, (len(forms),))
+        check_array(self.vocabulary.rows, np.int32, (len(forms), ROLES), -1)
+        size = len(boundaries)
+        check_array(boundaries[:, :2], np.int32, (size, 2), EDGE, ROLES * len(forms))
+        check_array(boundaries[:, 2], np.int32, (size,), 0, len(self.edits))
+        check_array(boundaries[:, 3:], np.int32, (size, 1), 1)
+        left = boundaries[boundaries[:, 0] != EDGE, 0]
+        if not self.vocabulary.has_role.ravel()[left].all():
+            raise ValueError("a boundary of no known morpheme")
+
+    @cached_property
+    def _keys(self) -> Ragged:
+        return pack_text(self.vocabulary.keys)
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return build_spelling(self._keys, self.edits, self.boundaries)
+
+    @cached_property
+    def order(self) -> Order:
+        return build_order(self.vocabulary, self.boundaries)
+
+    @cached_property
+    def _search(self) -> Search:
+        vocabulary, endings = self.vocabulary, new_table(len(self._keys.values))
+        same_key = index_endings(endings, self._keys)
+        lexicon = Lexicon(
+            compacted(endings),
+            same_key,
+            vocabulary.has_role,
+            vocabulary.unknown_token if vocabulary.alpha else NONE,
+            vocabulary.root_model.table,
+            vocabulary.root_model.plausibility_floor(),
+        )
+        return Search(lexicon, self.spelling, self.order)
+
+    def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
+        """Numbers the forms of `+` words, whose spellings as `typed` may be known."""
+        return encode(self, morphemes, typed)
+
+    def lattices(self, spellings: Sequence[str], beam: float = BEAM) -> Lattices:
+        return raw_lattices(self._search, self.edits, spellings, beam)
+
+    def segment(self, spellings: Sequence[str]) -> list[str]:
+        """The `+` word that the order model likes best for each spelling; "" if there is none."""
+        lattices = self.lattices(spellings, BEAM / 2)
+        chosen = lattices.arcs[lattices.arcs["is_best"] == 1]
+        return self.join_paths(lattices, chosen, np.bincount(chosen["word"], None, len(spellings)))
+
+    @cached_property
+    def _written_forms(self) -> np.ndarray:
+        forms = self.vocabulary.forms
+        if {"+", "\\"}.intersection("".join(forms)):
+            forms = [self.vocabulary.join([form]) for form in forms]
+        return np.array([*forms, ""], object)
+
+    def join_paths(self, lattices: Lattices, arcs: np.ndarray, lengths: np.ndarray) -> list[str]:
+        """The `+` words of some paths, given as their arcs in one row and the length of each."""
+        forms = self._written_forms[arcs["token"] // ROLES]
+        unknown = arcs["token"] == self.vocabulary.unknown_token
+        if unknown.any():
+            forms[unknown] = [Vocabulary.join([f]) for f in lattices.unknown_forms(arcs[unknown])]
+        listed, offsets = forms.tolist(), offsets_of(lengths).tolist()
+        return ["+".join(listed[a:b]) for a, b in zip(offsets, offsets[1:], strict=False)]
+
+    def spell(self, morphemes: Sequence[str]) -> str:
+        """The likeliest spelling, in lower case: un, happy, ness gives unhappiness."""
+        return self.respell(self.encode([Vocabulary.join(morphemes)]))[0]
+
+    def respell(self, words: Words) -> list[str]:
+        tokens = likeliest_tokens(self.order, Ragged(words.ids, words.offsets))
+        keys, numbers = self._keys, words.ids.copy()
+        if words.unknown_forms:
+            extra = pack_text(list(map(fold, words.unknown_forms)))
+            offsets = np.append(keys.offsets, keys.offsets[-1] + extra.offsets[1:])
+            keys = Ragged(np.append(keys.values, extra.values), offsets)
+            numbers[words.is_unknown] += np.arange(len(words.unknown_forms), dtype=np.int32)
+        longest = int(np.diff(self.spelling.inserted.offsets).max())
+        spelled = spell_all(self.spelling, keys, Ragged(numbers, words.offsets), tokens, longest)
+        text, ends = spelled.values.tobytes().decode("utf-32-le"), spelled.offsets.tolist()
+        return [text[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+
+
+def _leaves_of(entries: Sequence[Entry]) -> tuple[list[str], list[int], np.ndarray]:
+    forms: list[str] = []
+    roles: list[int] = []
+    offsets = [0]
+    for entry in entries:
+        collect_leaves(entry.node, forms, roles)
+        if len(forms) - offsets[-1] > MAX_WORD_LENGTH:
+            problem = f"the tree has more than the limit of {MAX_WORD_LENGTH} leaves"
+            raise InputError(problem, entry.source, entry.line)
+        offsets.append(len(forms))
+    if "" in forms:
+        entry = entries[np.searchsorted(offsets, forms.index(""), "right") - 1]
+        raise InputError(f"the tree of {entry.word!r} has an empty leaf", entry.source, entry.line)
+    return forms, roles, np.array(offsets)
+
+
+def _count_boundaries(tokens: Ragged, edits: np.ndarray) -> np.ndarray:
+    starts = tokens.offsets[:-1]
+    following = np.append(tokens.values[1:], EDGE)
+    following[tokens.offsets[1:] - 1] = EDGE
+    columns = np.stack(
+        [
+            np.append(tokens.values, np.full(len(starts), EDGE)),
+            np.append(following, tokens.values[starts]),
+            np.append(edits, np.full(len(starts), NO_EDIT)),
+        ]
+    )
+    sizes = columns.max(axis=1) + 2
+    cells, counts = np.unique(np.ravel_multi_index(tuple(columns + 1), sizes), return_counts=True)
+    return np.column_stack([*(np.array(np.unravel_index(cells, sizes)) - 1), counts]).astype(
+        np.int32
+    )

@@ -1,0 +1,43 @@
+"""A token is a form in one of its roles, numbered `ROLES * form + role`."""
+
+from corpora_tools.trees import Node
+
+PREFIX, ROOT, SUFFIX = range(3)
+ROLES = 3
+ROLE_NAMES = ("prefix", "root", "suffix")
+# Stands for the edge of the word, both as a token and as a role.
+EDGE = -1
+
+# These may stand at any boundary in a spelling, as in "anti-missile".
+SEPARATORS = "- ‐‑"
+
+
+def fold(form: str) -> str:
+    """The key by which a form is found in a spelling."""
+    return form.lower().strip(SEPARATORS) or form
+
+
+def affix_role(node: Node, position: int) -> int:
+    """The role of the leaf `node[position]`, which has sisters.
+
+    An affix is a prefix if it comes before every base. Where there is no base, the first affix is.
+    """
+    if position == 1:
+        return PREFIX
+    bases = [index for index in range(1, len(node)) if not isinstance(node[index], str)]
+    return PREFIX if bases and position < bases[0] else SUFFIX
+
+
+def collect_leaves(node: Node, forms: list[str], roles: list[int]) -> None:
+    """Appends each leaf's form and role."""
+    size = len(node)
+    for position in range(1, size):
+        child = node[position]
+        if type(child) is tuple:
+            collect_leaves(child, forms, roles)
+        else:
+            forms.append(child)
+            if size > 3:
+                roles.append(affix_role(node, position))
+            else:
+                roles.append(ROOT if size == 2 else PREFIX if position == 1 else SUFFIX)
