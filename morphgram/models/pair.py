@@ -111,9 +111,10 @@ class PairModel(Model):
 
     @classmethod
     def english(cls, preset: str | None = None, **options: Any) -> Self:
-        """Two models of the past tense in one: of spelling, and of sound."""
+        """Two models of the past tense in one: of spelling, and of sound, which takes `illicit`."""
         from corpora_tools.english import verb_pairs
 
+        illicit = options.pop("illicit", None)
         for name in options.keys() - cls.options().keys():
             raise OptionError(f"the English default brings its own data, so it takes no {name}")
         spoken = [
@@ -122,7 +123,7 @@ class PairModel(Model):
             )
             for pair in verb_pairs(sound=True, frequencies=True)
         ]
-        twin = cls.configured(preset, **options).fit(spoken, "ipa", english.ILLICIT)
+        twin = cls.configured(preset, **options).fit(spoken, "ipa", illicit)
         model = cls.configured(preset, **options)
         model.fit(verb_pairs(sound=False, frequencies=True), "letters")
         learned = {n: v for n, v in vars(twin).items() if n.endswith("_") and n[0] != "_"}
@@ -192,6 +193,10 @@ class PairModel(Model):
             indices, bases, derived = zip(*group, strict=True)
             outputs.update(zip(indices, model.judge(bases, derived, statistic), strict=True))
         return self._table([(p.base, p.derived, *outputs[n][1:]) for n, p in enumerate(pairs)])
+
+    def with_words(self, table: Table, words: int = 10) -> Table:
+        """Adds `support` and `exceptions` to rows from this model: up to `words` pairs of each."""
+        raise ModelError(f"a model of kind {self.kind} has no rules with words to list")
 
     def read(self, text: str, partner: str = "") -> tuple[Self, Written]:
         """The segments of a form, and the model that they are for: this one, or `spoken`.

@@ -1,0 +1,82 @@
+"""Finds the rules whose literal segments a form has, without looking at any others."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from morphgram.models.mgl.changes import Frame, Site, sites
+from morphgram.models.mgl.contexts import Tails
+
+# The rules of one frame with the same literals: the frame's number, and the left and right ones.
+Cell: TypeAlias = tuple[int, str, str]
+# A cell's number, the bits of what follows its literals at a site, and the form's visit to the same
+# cell at an earlier site, if any. That is all it takes to tell which of the cell's rules apply.
+Visit: TypeAlias = tuple[int, int, Any]
+
+_HERE = None
+
+
+class CellIndex:
+    """For each frame, a trie of left literals, whose nodes hold tries of right literals."""
+
+    def __init__(self, frames: Sequence[Frame], cells: Sequence[Cell], tails: Tails) -> None:
+        self.frames, self.tails = frames, tails
+        self._tries: dict[int, dict[Any, Any]] = defaultdict(dict)
+        for number, (frame, left, right) in enumerate(cells):
+            node = self._tries[frame]
+            for step in (*left, _HERE, *right):
+                node = node.setdefault(step, {})
+            node[_HERE] = number
+        # A frame is only tried on forms with the ending, and an inner segment, that it replaces.
+        self._by_ending: dict[str, dict[str, list[int]]] = {}
+        for frame in self._tries:
+            *others, (ending, place) = frames[frame]
+            if place != "suffix":
+                others, ending = list(frames[frame]), ""
+            segment = "".join(target for target, _ in others)[:1]
+            self._by_ending.setdefault(ending, {}).setdefault(segment, []).append(frame)
+        self._ending_sizes = sorted(set(map(len, self._by_ending)))
+
+    def visits(self, form: str) -> Iterator[tuple[int, Site, list[Visit]]]:
+        """Each frame and site at which the form reaches any cells, with its visits to them."""
+        tails, width = self.tails, self.tails.width
+        for frame in self.candidate_frames(form):
+            latest: dict[int, Visit] = {}
+            for site in sites(self.frames[frame], form):
+                left, right, _ = site
+                visits = []
+                node: Any = self._tries[frame]
+                i = 0
+                while node:
+                    inner = node.get(_HERE)
+                    j = 0
+                    while inner:
+                        if (cell := inner.get(_HERE)) is not None:
+                            bits = tails[left[i : i + 2]] | tails[right[j : j + 2]] << width
+                            latest[cell] = visit = (cell, bits, latest.get(cell))
+                            visits.append(visit)
+                        inner = inner.get(right[j : j + 1])
+                        j += 1
+                    node = node.get(left[i : i + 1])
+                    i += 1
+                if visits:
+                    yield frame, site, visits
+
+    def candidate_frames(self, form: str) -> list[int]:
+        found: list[int] = []
+        segments = ("", *dict.fromkeys(form))
+        for size in self._ending_sizes:
+            if size <= len(form) and (frames := self._by_ending.get(form[len(form) - size :])):
+                for segment in segments:
+                    found += frames.get(segment, ())
+        return found
+
+
+def applies(visit: Visit, excluded: int) -> bool:
+    """Whether this is the leftmost site that fits a rule whose tails lack the bits `excluded`."""
+    _, bits, earlier = visit
+    if bits & excluded:
+        return False
+    while earlier and earlier[1] & excluded:
+        earlier = earlier[2]
+    return not earlier

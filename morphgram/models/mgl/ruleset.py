@@ -1,0 +1,224 @@
+"""The learned rules: how they are saved, and which of them is best for a form."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from morphgram.models.mgl import statistics
+from morphgram.models.mgl.changes import Change, Site, factor
+from morphgram.models.mgl.contexts import EDGE, Tails
+from morphgram.models.mgl.index import CellIndex, Visit, applies
+from morphgram.models.mgl.learning import Learner, Rules
+from morphgram.models.mgl.repairs import Repairs
+
+
+class Side(NamedTuple):
+    """One side of a context, read away from the change."""
+
+    literals: str
+    tail: int
+
+
+class Rule(NamedTuple):
+    change: Change
+    left: Side
+    right: Side
+
+
+def saved(
+    learner: Learner,
+    frequencies: np.ndarray,
+    rules: Rules,
+    counts: np.ndarray,
+    ceiling: np.ndarray | None,
+) -> dict[str, Any]:
+    """The state that a RuleSet is made from. A class is saved as its members."""
+    tails = learner.tails
+    numbers: dict[int, int] = {}
+    sides = [numbers.setdefault(t, len(numbers)) for both in rules.tails for t in tails.apart(both)]
+    used, change = np.unique(rules.change, return_inverse=True)
+    frame_numbers = {frame: number for number, frame in enumerate(learner.frames)}
+    changes = [learner.changes[number] for number in used]
+    return {
+        "bases": [base for base, _ in learner.pairs],
+        "derived": [derived for _, derived in learner.pairs],
+        "frequencies": frequencies,
+        "rewrites": learner.repairs.rewrites,
+        "frames": learner.frames,
+        "changes": [(frame_numbers[frame], new) for frame, new in changes],
+        "cells": [[cell[column] for cell in learner.cells] for column in range(3)],
+        "classes": [tails.members(tail) for tail in numbers],
+        "open": [tails.is_open(tail) for tail in numbers],
+        # A rule's cell, change, left tail and right tail, and its four counts.
+        "rules": np.array([rules.cell, change, sides[::2], sides[1::2]], np.int32),
+        "counts": counts,
+        "ceiling": ceiling,
+    }
+
+
+class RuleSet:
+    """Rules are numbered: the generalized ones first, and then each distinct pair's own."""
+
+    def __init__(self, state: dict[str, Any], tails: Tails, confidence: float) -> None:
+        self.state, self.tails, self.confidence = state, tails, confidence
+        self.cells = list(zip(*state["cells"], strict=True))
+        self.changes = [Change(state["frames"][frame], new) for frame, new in state["changes"]]
+        self.rows: list[tuple[str, str]] = list(zip(state["bases"], state["derived"], strict=True))
+        self.pairs = list(dict.fromkeys(self.rows))
+        self.generalized = state["rules"].shape[1]
+        self.repairs = Repairs(state["rewrites"])
+        self._tail_bits = lru_cache(maxsize=None)(self._tail)
+        self._rankings: dict[str, Ranking] = {}
+
+    def __len__(self) -> int:
+        return self.generalized + len(self.pairs)
+
+    def __getitem__(self, number: int) -> Rule:
+        if number >= self.generalized:
+            change, site = factor(*self.pairs[number - self.generalized])
+            return Rule(change, Side(site.left, EDGE), Side(site.right, EDGE))
+        cell, own, left_tail, right_tail = self.state["rules"][:, number].tolist()
+        _, left, right = self.cells[cell]
+        sides = Side(left, self._tail_bits(left_tail)), Side(right, self._tail_bits(right_tail))
+        return Rule(self.changes[own], *sides)
+
+    def check(self) -> None:
+        rules, counts = self.state["rules"], self.state["counts"]
+        tails = min(len(self.state["classes"]), len(self.state["open"]))
+        sizes = np.array([[len(self.cells)], [len(self.changes)], [tails], [tails]])
+        texts = [*self.state["bases"], *self.state["derived"], *self.state["classes"]]
+        texts += [*self.state["cells"][1], *self.state["cells"][2], *self.repairs.rewrites.values()]
+        texts += [text for change in self.changes for text in change.replacements]
+        sound = (
+            rules.dtype.kind == "i"
+            and ((rules >= 0) & (rules < sizes)).all()
+            and counts.shape == rules.shape
+            and (counts >= 0).all()
+            and (counts[::2] >= counts[1::2]).all()
+            and self.state["frequencies"].shape == (len(self.rows),)
+            and (self.state["ceiling"] is None or self.state["ceiling"].shape == counts[0].shape)
+            and all(0 < len(frame) == len(new) for frame, new in self.changes)
+            and set("".join(texts)) <= self.tails.spelling.segments.keys()
+        )
+        if not sound:
+            raise ValueError("the rules do not hang together")
+
+    @cached_property
+    def index(self) -> CellIndex:
+        return CellIndex(self.state["frames"], self.cells, self.tails)
+
+    @cached_property
+    def counts(self) -> statistics.Counts:
+        frequencies = np.nan_to_num(self.state["frequencies"]).tolist()
+        types: Counter[Any] = Counter([*self.rows, *self.state["bases"]])
+        tokens: dict[Any, float] = defaultdict(float)
+        for row, frequency in zip(self.rows, frequencies, strict=True):
+            tokens[row] += frequency
+            tokens[row[0]] += frequency
+        own = [(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in self.pairs]
+        scope, hits, *by_token = np.hstack([self.state["counts"], np.transpose(own)])
+        in_cell = np.array([len(left + right) for _, left, right in self.cells], int)
+        in_word = [sum(map(len, factor(*pair)[1].kept)) for pair in self.pairs]
+        literals = np.concatenate([in_cell[self.state["rules"][0]], in_word])
+        ceiling = np.ones(len(self))
+        if self.state["ceiling"] is not None:
+            ceiling[: self.generalized] = self.state["ceiling"]
+        return statistics.Counts(scope.astype(int), hits.astype(int), *by_token, literals, ceiling)
+
+    @cached_property
+    def own_rules(self) -> dict[str, list[int]]:
+        """The word-specific rules of each training base."""
+        found = defaultdict(list)
+        for number, (base, _) in enumerate(self.pairs, self.generalized):
+            found[base].append(number)
+        return dict(found)
+
+    def ranking(self, statistic: str) -> Ranking:
+        if statistic not in self._rankings:
+            self._rankings[statistic] = Ranking(self, statistic)
+        return self._rankings[statistic]
+
+    def in_cell(self, cell: int) -> list[tuple[int, int, int]]:
+        """The number and change of each rule in a cell, and the bits that its tails lack."""
+        start, end = self._cell_starts[cell : cell + 2]
+        _, changes, lefts, rights = self.state["rules"][:, start:end].tolist()
+        bits, both = self._tail_bits, self.tails.both
+        excluded = [~both(bits(a), bits(b)) for a, b in zip(lefts, rights, strict=True)]
+        return list(zip(range(start, end), changes, excluded, strict=True))
+
+    def applicable(self, base: str) -> Iterator[tuple[int, str]]:
+        """Every rule that fits a base, with its output."""
+        for _, site, visits in self.index.visits(base):
+            for visit in visits:
+                for number, change, excluded in self.in_cell(visit[0]):
+                    if applies(visit, excluded):
+                        yield number, self.output(site, change)
+        for number in self.own_rules.get(base, ()):
+            yield number, self.pairs[number - self.generalized][1]
+
+    def output(self, site: Site, change: int) -> str:
+        return self.repairs.output(site, self.changes[change].replacements)
+
+    @cached_property
+    def _cell_starts(self) -> list[int]:
+        return np.searchsorted(self.state["rules"][0], np.arange(len(self.cells) + 1)).tolist()
+
+    def _tail(self, number: int) -> int:
+        return self.tails.build(self.state["classes"][number], self.state["open"][number])
+
+
+class Ranking:
+    """The rules in order of one statistic. Ties go to more hits, and then to the narrower rule."""
+
+    def __init__(self, rules: RuleSet, statistic: str) -> None:
+        self.rules = rules
+        counts = rules.counts
+        self.scores = statistics.score(statistic, counts, rules.confidence)
+        self.order = np.lexsort([-counts.literals, counts.scope, -counts.hits, -self.scores])
+        self._ranks: Sequence[int] = np.argsort(self.order).tolist()
+        self._by_change = lru_cache(maxsize=None)(self._ranked_in_cell)
+        self._best_at = lru_cache(maxsize=1 << 17)(self._best_for_visit)
+
+    def best(self, base: str) -> dict[str, int]:
+        """The forms derived from a base, each with the rank of its best rule.
+
+        A rule whose output needs a repair counts only if no rule gives that form directly.
+        """
+        rules = self.rules
+        direct: dict[str, int] = {}
+        repaired: dict[str, int] = {}
+        for _, site, visits in rules.index.visits(base):
+            found = [each for visit in visits for each in self._best_at(visit)]
+            found.sort(reverse=True)
+            for change, rank in dict(found).items():
+                form, ranks = site.apply(rules.changes[change].replacements), direct
+                if rules.repairs.rewrites and (mended := rules.output(site, change)) != form:
+                    form, ranks = mended, repaired
+                if form and rank < ranks.setdefault(form, rank):
+                    ranks[form] = rank
+        best = repaired | direct
+        for number in rules.own_rules.get(base, ()):
+            form, rank = rules.pairs[number - rules.generalized][1], self._ranks[number]
+            best[form] = min(rank, best.get(form, rank))
+        return best
+
+    def _ranked_in_cell(self, cell: int) -> dict[int, list[tuple[int, int]]]:
+        by_change = defaultdict(list)
+        for number, change, excluded in self.rules.in_cell(cell):
+            by_change[change].append((self._ranks[number], excluded))
+        return {change: sorted(rules) for change, rules in by_change.items()}
+
+    def _best_for_visit(self, visit: Visit) -> list[tuple[int, int]]:
+        best = []
+        bits = visit[1]
+        for change, rules in self._by_change(visit[0]).items():
+            for rank, excluded in rules:
+                if not bits & excluded and applies(visit, excluded):
+                    best.append((change, rank))
+                    break
+        return best
