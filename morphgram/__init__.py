@@ -10,6 +10,7 @@ _HOMES = {
     "load": "morphgram.loading",
     "train": "morphgram.loading",
     "score": "morphgram.acceptability",
+    "parse": "morphgram.parsing",
     "PCFG": "morphgram.models.pcfg",
     "WordModel": "morphgram.models.word",
     "option": "morphgram.models.base",

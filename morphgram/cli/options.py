@@ -34,12 +34,11 @@ preset = click.option("--preset", help="Use the built-in models as a paper set t
 
 
 def word_batches(
-    words: Iterable[str], path: str | None, encoding: str | None
+    words: Iterable[str], path: str | None, encoding: str | None, rows_per_word: int = 1
 ) -> Iterator[list[str]]:
     """The words of the arguments and then of the file, in batches. There is always a first one."""
     if not words and path is None:
         raise click.UsageError("Give some words, or a file of them with -i (- is standard input).")
     stream = chain(words, corpora_tools.read_words(path, encoding=encoding) if path else ())
-    yield list(islice(stream, BATCH_SIZE))
-    while batch := list(islice(stream, BATCH_SIZE)):
-        yield batch
+    size = max(1, BATCH_SIZE // rows_per_word)
+    return chain([list(islice(stream, size))], iter(lambda: list(islice(stream, size)), []))

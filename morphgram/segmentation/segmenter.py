@@ -108,12 +108,13 @@ class Segmenter:
         """Numbers the forms of `+` words, whose spellings as `typed` may be known."""
         return encode(self, morphemes, typed)
 
-    def lattices(self, spellings: Sequence[str], beam: float = BEAM) -> Lattices:
-        return raw_lattices(self._search, self.edits, spellings, beam)
+    def lattices(self, spellings: Sequence[str], exhaustive: bool = False) -> Lattices:
+        """The likely readings of each spelling or, if `exhaustive`, as many as a chart can take."""
+        return raw_lattices(self._search, self.edits, spellings, 1000.0 if exhaustive else BEAM)
 
     def segment(self, spellings: Sequence[str]) -> list[str]:
         """The `+` word that the order model likes best for each spelling; "" if there is none."""
-        lattices = self.lattices(spellings, BEAM / 2)
+        lattices = self.lattices(spellings)
         chosen = lattices.arcs[lattices.arcs["is_best"] == 1]
         return self.join_paths(lattices, chosen, np.bincount(chosen["word"], None, len(spellings)))
 

@@ -17,27 +17,25 @@ def fold(form: str) -> str:
     return form.lower().strip(SEPARATORS) or form
 
 
-def affix_role(node: Node, position: int) -> int:
-    """The role of the leaf `node[position]`, which has sisters.
+def leaf_role(node: Node, position: int) -> int:
+    """The role of the leaf `node[position]`.
 
     An affix is a prefix if it comes before every base. Where there is no base, the first affix is.
     """
     if position == 1:
-        return PREFIX
+        return ROOT if len(node) == 2 else PREFIX
+    if position == len(node) - 1:
+        return SUFFIX
     bases = [index for index in range(1, len(node)) if not isinstance(node[index], str)]
     return PREFIX if bases and position < bases[0] else SUFFIX
 
 
 def collect_leaves(node: Node, forms: list[str], roles: list[int]) -> None:
     """Appends each leaf's form and role."""
-    size = len(node)
-    for position in range(1, size):
+    for position in range(1, len(node)):
         child = node[position]
         if type(child) is tuple:
             collect_leaves(child, forms, roles)
         else:
             forms.append(child)
-            if size > 3:
-                roles.append(affix_role(node, position))
-            else:
-                roles.append(ROOT if size == 2 else PREFIX if position == 1 else SUFFIX)
+            roles.append(leaf_role(node, position))

@@ -1,0 +1,126 @@
+"""Word models that also give trees."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from corpora_tools.errors import InputError, OptionError
+from corpora_tools.penn import parse_tree
+from corpora_tools.trees import to_nltk
+from morphgram.models.word import WordModel
+from morphgram.segmentation import Words
+from morphgram.segmentation.words import screen
+from morphgram.table import Table
+
+if TYPE_CHECKING:
+    import nltk
+    from nltk.parse.api import ParserI
+
+MAX_PARSES = 10_000
+NO_TREE = "no analysis: the grammar has no tree for the word"
+
+
+class Parses(NamedTuple):
+    """Trees of a batch, by word and then best first. A word may have none."""
+
+    words: np.ndarray  # the index of each tree's word
+    tree: Sequence[str]  # bracketed, as `corpora_tools.penn.format_tree` writes them
+    morphemes: Sequence[str]
+    logprob: np.ndarray
+    posterior: np.ndarray
+    grammatical: np.ndarray
+
+
+class ParsingModel(WordModel):
+    """A subclass writes `parse_morphemes`, and `parse_spellings` if it segments as it parses."""
+
+    def parse_morphemes(self, words: Words, k: int) -> Parses:
+        raise NotImplementedError
+
+    def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
+        words = self.segmenter.encode(self.segment(spellings), spellings)
+        analysed = words.lengths > 0
+        found = self.parse_morphemes(words.select(analysed), k)
+        return found._replace(words=np.flatnonzero(analysed)[found.words])
+
+    def parse(self, word: str | Sequence[str]) -> nltk.ProbabilisticTree:
+        """The best tree of a raw word, a `+` word or a list of morphemes.
+
+        Raises InputError, with the reason, if there is none.
+        """
+        trees, note = self._trees(word, 1)
+        if not trees:
+            raise InputError(f"{str(word)[:60]}: {note}")
+        return trees[0]
+
+    def parses(self, word: str | Sequence[str], k: int = 5) -> list[nltk.ProbabilisticTree]:
+        """Up to k trees, best first. As in NLTK, a tree's `logprob()` is in base 2."""
+        return self._trees(word, k)[0]
+
+    def parser(self, k: int = 1) -> ParserI:
+        """An NLTK parser, which takes a list of morphemes and gives up to k trees."""
+        from morphgram.models.nltk_parser import WordParser
+
+        return WordParser(self, k)
+
+    def _trees(self, word: str | Sequence[str], k: int) -> tuple[list[nltk.ProbabilisticTree], str]:
+        from nltk import ProbabilisticTree
+
+        table = self.parse_table([word if isinstance(word, str) else self.vocabulary.join(word)], k)
+        trees = []
+        for text, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
+            if text:
+                plain = to_nltk(parse_tree(text))
+                trees.append(ProbabilisticTree(plain.label(), plain, logprob=logprob / math.log(2)))
+        return trees, table["note"][0]
+
+    def parse_table(self, words: Iterable[str], k: int = 1) -> Table:
+        """The columns of `morphgram parse`. A word with no tree keeps one row, with the reason."""
+        if not 1 <= k <= MAX_PARSES:
+            raise OptionError(f"k must be between 1 and {MAX_PARSES}; got {k}")
+        given = np.fromiter([words] if isinstance(words, str) else words, object)
+        screened, reasons = screen(given.tolist())
+        tidy = np.array(screened, object)
+        is_fixed = np.array(["+" in word for word in screened], bool)
+        parts = []
+        if len(fixed := np.flatnonzero(is_fixed)):
+            found = self.parse_morphemes(self.segmenter.encode(tidy[fixed].tolist()), k)
+            parts.append(found._replace(words=fixed[found.words]))
+        if len(raw := np.flatnonzero(~is_fixed & (tidy != ""))):
+            found = self.parse_spellings(tidy[raw].tolist(), k)
+            parts.append(found._replace(words=raw[found.words]))
+        return _rows(given, parts, reasons)
+
+
+def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str]) -> Table:
+    counts = np.zeros(len(words), np.int64)
+    for part in parts:
+        counts += np.bincount(part.words, minlength=len(words))
+    sizes = np.maximum(counts, 1)
+    first_rows = np.cumsum(sizes) - sizes
+
+    def column(empty: Any, dtype: type = object) -> np.ndarray:
+        return np.full(sizes.sum(), empty, dtype)
+
+    table = {
+        "word": np.repeat(words, sizes),
+        "rank": np.arange(1, sizes.sum() + 1) - np.repeat(first_rows, sizes),
+        "tree": column(""),
+        "morphemes": column(""),
+        "logprob": column(np.nan, float),
+        "posterior": column(np.nan, float),
+        "grammatical": column(False, bool),
+        "note": column(""),
+    }
+    for part in parts:
+        ranks = np.arange(len(part.words)) - np.searchsorted(part.words, part.words)
+        rows = first_rows[part.words] + ranks
+        for name in Parses._fields[1:]:
+            table[name][rows] = np.asarray(getattr(part, name), table[name].dtype)
+    for word in np.flatnonzero(counts == 0).tolist():
+        table["note"][first_rows[word]] = reasons.get(word, NO_TREE)
+    return table

@@ -1,0 +1,147 @@
+"""The PCFG as a word model and a parser."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from corpora_tools.penn import escape
+from morphgram.models.parser import Parses, ParsingModel
+from morphgram.models.pcfg import productions
+from morphgram.models.pcfg.chart import log_totals
+from morphgram.models.pcfg.derivations import CLOSE, OPEN, Trees, best_trees
+from morphgram.models.pcfg.grammar import Grammar, compile_grammar
+from morphgram.models.pcfg.grammaticality import attested, judge
+from morphgram.models.pcfg.rules import Rules, count_rules
+from morphgram.models.pcfg.smoothing import Smoothed, smooth
+from morphgram.models.word import TrainingData
+from morphgram.segmentation import Words
+from morphgram.segmentation.lattice import Lattices, linear_lattices
+from morphgram.segmentation.tokens import ROLES
+from morphgram.table import Table
+
+if TYPE_CHECKING:
+    import nltk
+
+
+class PCFG(ParsingModel):
+    """A probabilistic context-free grammar whose rules name their affixes, as in N -> A 'ness'."""
+
+    kind = "pcfg"
+
+    def learn(self, data: TrainingData) -> None:
+        self.rules_ = count_rules(data.entries, data.weights, self.vocabulary).to_state()
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.from_state(self.rules_)
+
+    @cached_property
+    def smoothed(self) -> Smoothed:
+        return smooth(self.rules, self.vocabulary, self.alpha)
+
+    @cached_property
+    def _compiled(self) -> tuple[Grammar, Grammar, np.ndarray]:
+        return compile_grammar(self.rules, self.smoothed, self.vocabulary)
+
+    @property
+    def summing(self) -> Grammar:
+        return self._compiled[0]
+
+    @property
+    def maximising(self) -> Grammar:
+        return self._compiled[1]
+
+    @property
+    def finite_mass(self) -> np.ndarray:
+        """By category, what its finite trees sum to before renormalising."""
+        return self._compiled[2]
+
+    def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
+        return log_totals(self.maximising if viterbi else self.summing, linear_lattices(words))
+
+    def segment(self, spellings: Sequence[str]) -> list[str]:
+        lattices = self._lattices(spellings)
+        trees = best_trees(self.maximising, lattices, 1)
+        found = np.full(len(spellings), "", object)
+        found[trees.words] = self._morphemes(lattices, trees)
+        return found.tolist()
+
+    def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
+        return self._parse(self._lattices(spellings), k)
+
+    def parse_morphemes(self, words: Words, k: int) -> Parses:
+        return self._parse(linear_lattices(words), k)
+
+    def _lattices(self, spellings: Sequence[str]) -> Lattices:
+        # Unsmoothed, the readings that look best may have no tree, so none can be dropped.
+        return self.segmenter.lattices(spellings, exhaustive=self.alpha == 0)
+
+    def _parse(self, lattices: Lattices, k: int) -> Parses:
+        trees = best_trees(self.maximising, lattices, k)
+        totals = log_totals(self.summing, lattices)[trees.words]
+        return Parses(
+            trees.words,
+            self._bracketed(lattices, trees),
+            self._morphemes(lattices, trees),
+            trees.logprob,
+            np.minimum(np.exp(trees.logprob + trees.spelling - totals), 1),
+            judge(self._attested, lattices.arcs, trees.events),
+        )
+
+    @cached_property
+    def _attested(self) -> np.ndarray:
+        return attested(self.rules, self.vocabulary.unknown_token)
+
+    def _morphemes(self, lattices: Lattices, trees: Trees) -> list[str]:
+        is_leaf = trees.events.values >= 0
+        lengths = np.diff(np.append(0, np.cumsum(is_leaf))[trees.events.offsets])
+        leaves = lattices.arcs[trees.events.values[is_leaf]]
+        return self.segmenter.join_paths(lattices, leaves, lengths)
+
+    @cached_property
+    def _pieces(self) -> np.ndarray:
+        """The text of each form and, counting from the end, of each bracket event."""
+        pieces = [" " + escape(form) for form in self.vocabulary.forms]
+        pieces += [""] * (len(self.rules.categories) + 2)
+        pieces[CLOSE] = ")"
+        for category, label in enumerate(self.rules.categories):
+            pieces[OPEN - category] = " (" + escape(label)
+        return np.array(pieces, object)
+
+    def _bracketed(self, lattices: Lattices, trees: Trees) -> list[str]:
+        events, offsets = trees.events
+        leaves = np.flatnonzero(events >= 0)
+        tokens = lattices.arcs["token"][events[leaves]]
+        numbers = events.copy()
+        numbers[leaves] = tokens // ROLES
+        pieces = self._pieces[numbers]
+        unknown = leaves[tokens == self.vocabulary.unknown_token]
+        if len(unknown):
+            forms = lattices.unknown_forms(lattices.arcs[events[unknown]])
+            pieces[unknown] = [" " + escape(form) for form in forms]
+        pieces[offsets[1:] - 1] = ")\n"
+        return ("\n" + "".join(pieces.tolist()))[:-1].split("\n ")[1:]
+
+    def to_nltk(self) -> nltk.PCFG:
+        """The same distribution, with every smoothed rule listed and unknown roots as `<unk>`."""
+        return productions.to_nltk(self)
+
+    @classmethod
+    def from_nltk(cls, grammar: nltk.PCFG) -> PCFG:
+        """A model with the grammar's probabilities, unsmoothed."""
+        return productions.from_nltk(cls(alpha=0), grammar)
+
+    def rule_table(self) -> Table:
+        return productions.rule_table(self)
+
+    def summary(self) -> dict[str, Any]:
+        sizes = {"categories": len(self.rules.categories), "rules": len(self.rules.counts)}
+        return super().summary() | sizes
+
+    def check_state(self) -> None:
+        super().check_state()
+        self.rules.check(self.vocabulary)

@@ -1,0 +1,26 @@
+"""Parses a batch of words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from morphgram.loading import ModelSource, resolve
+from morphgram.models.parser import ParsingModel
+from morphgram.table import to_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_PARSER = "pcfg"
+
+
+def parsing_model(model: ModelSource, preset: str | None = None) -> ParsingModel:
+    return resolve(model, ParsingModel, DEFAULT_PARSER, preset)
+
+
+def parse(
+    words: str | Iterable[str], model: ModelSource = None, *, k: int = 1, preset: str | None = None
+) -> pd.DataFrame:
+    """The k best trees of each word, with the columns of `morphgram parse`."""
+    return to_frame(parsing_model(model, preset).parse_table(words, k))
