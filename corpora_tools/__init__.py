@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from corpora_tools.errors import InputError as InputError
-    from corpora_tools.errors import MorphgramError as MorphgramError
+    from corpora_tools.celex import read_celex as read_celex
     from corpora_tools.features import read_features as read_features
     from corpora_tools.items import read_items as read_items
     from corpora_tools.lists import read_illicit as read_illicit
@@ -15,19 +14,32 @@ if TYPE_CHECKING:
     from corpora_tools.treebanks import read_treebank as read_treebank
 
 _EXPORTS = {
+    "celex": ["celex_counts", "read_celex"],
+    "celex_corpus": ["CelexCorpusReader"],
+    "celex_paradigms": ["celex_pairs"],
+    "conversion": ["convert"],
+    "datasets": ["download_dataset", "list_datasets", "load_dataset"],
+    "derivations": ["affix_pairs"],
+    "disc": ["disc_to_ipa"],
     "errors": ["InputError", "MorphgramError"],
     "features": ["read_features"],
     "items": ["read_items"],
     "java": ["LearnerFile", "read_learner_file"],
+    "java_writer": ["write_learner_files"],
     "lists": ["read_illicit", "read_words"],
+    "morphynet": ["read_morphynet"],
     "pairs": ["read_pairs"],
     "penn": ["format_tree", "parse_tree"],
     "ratings": ["read_ratings"],
     "records": ["Entry", "FeatureTable", "Item", "Pair", "Rating"],
     "sequences": ["characters", "syllables", "tagged_morphemes"],
+    "struclab": ["parse_struclab"],
+    "structures": ["structure_of"],
     "tables": ["write_table"],
     "treebanks": ["read_treebank"],
     "treeseg": ["read_treeseg"],
+    "unimorph": ["unimorph_pairs"],
+    "writers": ["to_frame", "write_records", "write_trees"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_MODULES)

@@ -37,8 +37,9 @@ def read_learner_file(source: FilePath | Document, *, encoding: str | None = Non
         for _, cells in forms
     ]
     table = Table(document.name, ["frequency"], [counts], [line for line, _ in forms], "\t")
+    lines = document.text.split("\n")
     pairs = [
-        Pair(cells[0], cells[1], frequency, None, document.name, line)
+        Pair(cells[0], cells[1], frequency, _tag(lines[line - 1], frequency), document.name, line)
         for (line, cells), frequency in zip(forms, table.numbers(0, "count"), strict=True)
     ]
     return LearnerFile(
@@ -47,6 +48,12 @@ def read_learner_file(source: FilePath | Document, *, encoding: str | None = Non
         [cells[0] for _, cells in illicit],
         tuple(name for _, cells in categories for name in cells),
     )
+
+
+def _tag(text: str, frequency: float | None) -> str | None:
+    """The authors' files follow a pair with its two spellings and its class, between tabs."""
+    comments = text.strip().split("\t")[2 if frequency is None else 3 :]
+    return (comments[2].strip() or None) if len(comments) > 2 else None
 
 
 def _sections(document: Document) -> list[list[tuple[int, list[str]]]]:

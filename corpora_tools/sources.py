@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -18,7 +18,7 @@ _LINE_PATTERNS = {
     "celex": r"\d+\\[^\\]*\\.*\\",
     "morphynet": r"(?:[^\t]+\t){5}(?:prefix|suffix)\s*$",
     "treeseg": r"[^\t(]*\s\(\s*S\b.*:\s*(?:stem|prefix|suffix)",
-    "unimorph": r"[^\t]+\t[^\t]+\t[A-Z][\w.]*;[^\t]+\s*$",
+    "unimorph": r"[^\t]+\t[^\t]+\t[A-Z][\w.]*[;|]\S+(?:\t|\s*$)",
     "penn": r"\s*\(",
 }
 _DESCRIPTIONS = {
@@ -134,3 +134,10 @@ def open_document(source: FilePath | Document, encoding: str | None, expected: s
     if recognise(document) != expected:
         raise wrong_kind(document, _DESCRIPTIONS[expected].partition(" (see")[0])
     return document
+
+
+def tab_separated_rows(document: Document) -> Iterator[tuple[int, list[str]]]:
+    """The numbered rows of a format that has neither header nor quoting."""
+    for line, text in enumerate(document.text.split("\n"), 1):
+        if (text := text.rstrip()) and not text.startswith("# "):
+            yield line, list(map(str.strip, text.split("\t")))

@@ -27,7 +27,7 @@ class Tally:
         if len(self.errors) > MAX_NAMED_ROWS and not self.skip_broken:
             raise self._refusal()
 
-    def finish(self, kept: int, quiet: bool = False) -> None:
+    def finish(self, kept: int, quiet: bool = False, note: str = "") -> None:
         """Raises if rows were broken, unless they may be skipped; then logs the counts."""
         if self.errors and not (self.skip_broken and kept):
             raise self._refusal()
@@ -42,7 +42,7 @@ class Tally:
         if not kept:
             raise InputError(f"nothing to keep: {summary}", self.source)
         if skipped or not quiet:
-            log.info("%s: %s", self.source, summary)
+            log.info("%s: %s%s", self.source, summary, note and f"; {note}")
 
     def _refusal(self) -> InputError:
         first, *others = self.errors

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any
 
+import corpora_tools
 from corpora_tools.cells import unquote
 from corpora_tools.errors import InputError
 from corpora_tools.files import Document, collector_paused
@@ -35,18 +36,20 @@ def read_treebank(
     affix_labels: Iterable[str] = (),
     encoding: str | None = None,
     skip_broken: bool = False,
+    report: bool = False,
 ) -> list[Entry]:
     """The entries of a treebank, a CELEX, MorphyNet or treeseg file, or a data set.
 
     `source` may also be a DataFrame, or hold entries, `nltk.Tree`s or bracketed strings.
     A leaf under one of `affix_labels`, or under a label such as SUF or `N|V.`, is an affix.
     With `skip_broken`, a row with a broken tree is reported and left out, and is not an error.
+    With `report`, the count of rows is logged even if all are kept.
     """
     if isinstance(source, str | os.PathLike) and os.path.isdir(source):
-        from corpora_tools.celex import is_database, read_celex
+        from corpora_tools.celex_files import is_database
 
         if is_database(source):
-            return read_celex(source, encoding=encoding, skip_broken=skip_broken)
+            return corpora_tools.read_celex(source, encoding=encoding, skip_broken=skip_broken)
     if isinstance(source, str) and source == "english" and not os.path.isfile(source):
         from corpora_tools import english
 
@@ -69,13 +72,11 @@ def read_treebank(
             return reader(opened, skip_broken=skip_broken)
         else:
             entries = _from_text(opened, shape, tally)
-        tally.finish(len(entries), quiet=True)
+        tally.finish(len(entries), quiet=not report)
         return entries
 
 
 def _converter(name: str | None) -> Callable[..., list[Entry]] | None:
-    import corpora_tools
-
     known = name in ("celex", "morphynet", "treeseg")
     return getattr(corpora_tools, f"read_{name}") if known else None
 

@@ -39,6 +39,8 @@ def _parse_row(text: str) -> tuple[str, Node]:
     word, bracket, rest = text.partition("(")
     if not word.strip():
         raise InputError("the row has no word")
+    if re.search(r"\d", word) and not re.search(r"\d", rest):
+        raise InputError(f"the word {word.strip()[:40]!r} has a digit that its tree lacks")
     node = _node(parse_tree(_LEAF.sub(_leaf, "".join((bracket + rest).split()))))
     return checked_word(word.strip(), node), node
 
@@ -53,7 +55,7 @@ def _node(tree: Node) -> Node:
     if is_root(tree) and tree[0] in _ROLES:
         return (LABEL, tree[1])
     if tree[0] != LABEL:
-        raise InputError(f"expected the label {LABEL}, found {tree[0]!r}")
+        raise InputError(f"expected the label {LABEL}, found {tree[0] or 'none'}")
     children = []
     for child in tree[1:]:
         if isinstance(child, str):

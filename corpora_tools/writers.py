@@ -1,0 +1,74 @@
+"""Records as files and DataFrames. The readers take both back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import fields
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from corpora_tools.errors import InputError
+from corpora_tools.files import FilePath, atomic_write
+from corpora_tools.penn import format_tree
+from corpora_tools.records import Entry, FeatureTable, Item, Pair, Rating
+from corpora_tools.sources import require_records
+from corpora_tools.tables import write_table
+
+if TYPE_CHECKING:
+    import pandas
+
+Records = Iterable[Entry] | Iterable[Pair] | Iterable[Rating] | Iterable[Item] | FeatureTable
+
+_HEADINGS = {"node": "tree", "class_": "class"}
+
+
+def columns_of(records: Records) -> dict[str, list[Any]]:
+    """The columns of the records' file. An optional column with nothing in it is left out."""
+    if isinstance(records, FeatureTable):
+        vectors = zip(*records.values.values(), strict=True)
+        return {"segment": list(records.values)} | {
+            name: [-1 if value is None else value for value in column]
+            for name, column in zip(records.names, vectors, strict=True)
+        }
+    rows: list[Any] = list(records)
+    kind = type(rows[0]) if rows else None
+    if kind not in (Entry, Pair, Rating, Item):
+        raise InputError("expected one or more Entry, Pair, Rating or Item records")
+    require_records(rows, kind)
+    columns = {}
+    for name in (field.name for field in fields(kind) if field.compare and field.name != "extra"):
+        values = [getattr(row, name) for row in rows]
+        if name == "node":
+            values = [node and format_tree(node) for node in values]
+        elif name == "flags":
+            values = [" ".join(sorted(flags)) or None for flags in values]
+        if name == "rating" or any(value is not None for value in values):
+            columns[_HEADINGS.get(name, name)] = values
+    if kind is Rating:
+        columns["rating"] = columns.pop("rating")
+    for name in dict.fromkeys(chain.from_iterable(getattr(row, "extra", ()) for row in rows)):
+        if name in columns:
+            raise InputError(f"the extra column `{name}` has the name of a standard one")
+        columns[name] = [row.extra.get(name) for row in rows]
+    return columns
+
+
+def write_records(path: FilePath, records: Records) -> None:
+    """Writes a treebank, pairs, ratings, items or features as TSV, CSV or xlsx, by extension."""
+    write_table(path, columns_of(records))
+
+
+def write_trees(path: FilePath, entries: Iterable[Entry]) -> None:
+    """Writes bare trees, one a line. Spellings and frequencies have no place in this format."""
+    write_lines(path, (format_tree(entry.node) for entry in entries))
+
+
+def write_lines(path: FilePath, lines: Iterable[str]) -> None:
+    with atomic_write(path) as file:
+        file.write("".join(line + "\n" for line in lines).encode())
+
+
+def to_frame(records: Records) -> pandas.DataFrame:
+    import pandas
+
+    return pandas.DataFrame(columns_of(records))
