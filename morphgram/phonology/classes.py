@@ -49,7 +49,7 @@ class NaturalClasses:
         return found
 
     def describe(self, bits: int) -> str:
-        """A class by few features, `[-syllabic, sonority 1-3]`, that pick the same known segments."""
+        """A few features, as in `[-syllabic, sonority 1-3]`, that pick the same known segments."""
         inside = set(self.members(bits))
         outside = [own & ~bits for segment, own in self._segments.items() if segment not in inside]
         intervals = self.intervals(bits)

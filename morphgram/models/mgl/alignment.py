@@ -53,7 +53,7 @@ def multisite_changes(
 
 def _analyses(base: str, derived: str) -> list[Change]:
     blocks = sorted(_blocks(base, derived), key=lambda b: (-b.size, abs(b.in_base - b.in_derived)))
-    alignments = []
+    alignments: list[list[_Block]] = []
     for seed in blocks[:_SEEDS]:
         aligned = [seed]
         for block in blocks:

@@ -7,7 +7,7 @@ import numpy as np
 from morphgram.models.mgl.contexts import EDGE, MORE, Tails
 from morphgram.models.mgl.index import Cell
 from morphgram.models.mgl.learning import Rules
-from morphgram.models.mgl.matching import Probes, fits, to_words
+from morphgram.models.mgl.matching import Matcher
 from morphgram.models.mgl.statistics import limit, quantiles
 
 
@@ -40,11 +40,10 @@ def ceilings(
         return ceiling
     keys, bit_sets, *records = zip(*narrower, strict=True)
     inner_scope, inner_hits = np.array(records)
-    probes = Probes(to_words(bit_sets, 2 * tails.width), np.full(len(keys), -1))
-    words = to_words(rules.tails, 2 * tails.width)
+    matcher = Matcher(rules.tails, bit_sets, np.full(len(keys), -1), 2 * tails.width)
     t = quantiles(np.arange(scope.max() + 1), confidence)
     rule_keys = rules.cell * changes + rules.change
-    for inner, outer in fits(rule_keys, words, np.array(keys), np.arange(len(keys)), probes):
+    for inner, outer in matcher.fits(rule_keys, np.array(keys), np.arange(len(keys))):
         rest = scope[outer] - inner_scope[inner]
         # The two may apply at different sites of a word, so hits need not nest as scopes do.
         rest_hits = np.clip(hits[outer] - inner_hits[inner], 0, rest)

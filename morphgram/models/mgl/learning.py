@@ -15,7 +15,7 @@ from morphgram.models.mgl.changes import Change, Frame, Site, factor, sites
 from morphgram.models.mgl.contexts import Tails
 from morphgram.models.mgl.generalize import Generalizer, Sides
 from morphgram.models.mgl.index import Cell, CellIndex, Visit
-from morphgram.models.mgl.matching import Probes, fits, to_words
+from morphgram.models.mgl.matching import Matcher
 from morphgram.models.mgl.repairs import Repairs, learn_rewrites
 
 MAX_RULES = 10_000_000
@@ -38,7 +38,7 @@ class _Tally(NamedTuple):
 
 
 class Learner:
-    """The steps are `learn_phonology` and `add_doppelgangers`, if wanted, and then `learn_rules`."""
+    """Call `learn_phonology` and `add_doppelgangers`, if wanted, and then `learn_rules`."""
 
     def __init__(self, pairs: Sequence[tuple[str, str]], tails: Tails, multisite: bool) -> None:
         self.pairs, self.tails = pairs, tails
@@ -69,16 +69,17 @@ class Learner:
     def learn_rules(self, frequencies: np.ndarray) -> tuple[Rules, np.ndarray]:
         """The rules that have hits, and rows of their scope, hits, token scope and token hits."""
         rules = self._generalize()
-        cells, probes, visits, successes = self._walk(frequencies)
-        words = to_words(rules.tails, 2 * self.tails.width)
-        visit, change = successes.events
-        rule_keys = rules.cell * len(self.changes) + rules.change
-        found = fits(rule_keys, words, cells[visit] * len(self.changes) + change, visit, probes)
-        hits = _totals(found, successes, len(rule_keys))
+        distinct, visits, successes = self._walk(frequencies)
+        cells = np.array([cell for cell, _, _ in distinct], int)
+        earlier = np.array([distinct.get(previous, -1) for _, _, previous in distinct], int)
+        probes = [bits for _, bits, _ in distinct]
+        matcher = Matcher(rules.tails, probes, earlier, 2 * self.tails.width)
         (visit,) = visits.events
-        scope = _totals(
-            fits(rules.cell, words, cells[visit], visit, probes), visits, len(rule_keys)
-        )
+        scope = _totals(matcher.fits(rules.cell, cells[visit], visit), visits, len(rules.cell))
+        visit, change = successes.events
+        size = len(self.changes)
+        found = matcher.fits(rules.cell * size + rules.change, cells[visit] * size + change, visit)
+        hits = _totals(found, successes, len(rules.cell))
         # Fractional frequencies summed in two orders can differ in the last place.
         counts = np.array([scope[0], hits[0], scope[1], np.minimum(hits[1], scope[1])])
         kept = np.flatnonzero(hits[0])
@@ -121,11 +122,11 @@ class Learner:
         tails = [context for _, _, found in blocks for context in found]
         return Rules(cells.repeat(sizes), changes.repeat(sizes), tails)
 
-    def _walk(self, frequencies: np.ndarray) -> tuple[np.ndarray, Probes, _Tally, _Tally]:
+    def _walk(self, frequencies: np.ndarray) -> tuple[dict[Visit, int], _Tally, _Tally]:
         """Takes every word through the index. Words that make the same visit are counted as one.
 
-        Gives the cell and bits of each distinct visit, and tallies of visits, and of visits
-        together with a change that is right there.
+        Gives the number of each distinct visit, and tallies of visits, and of visits together
+        with a change that is right there.
         """
         index = CellIndex(self.frames, self.cells, self.tails)
         options = list(self._options.values())
@@ -139,12 +140,7 @@ class Learner:
                     visited.extend((row, number))
                     for change in right:
                         succeeded.extend((row, number, change))
-        probes = Probes(
-            to_words([bits for _, bits, _ in numbers], 2 * self.tails.width),
-            np.array([numbers.get(earlier, -1) for _, _, earlier in numbers], int),
-        )
-        cells = np.array([cell for cell, _, _ in numbers], int)
-        return cells, probes, _tally(visited, 2, frequencies), _tally(succeeded, 3, frequencies)
+        return numbers, _tally(visited, 2, frequencies), _tally(succeeded, 3, frequencies)
 
     def _right_changes(
         self, site: Site, options: dict[tuple[str, ...], int], derived: str

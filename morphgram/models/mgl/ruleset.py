@@ -121,14 +121,14 @@ class RuleSet:
             tokens[row] += frequency
             tokens[row[0]] += frequency
         own = [(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in self.pairs]
-        scope, hits, *by_token = np.hstack([self.state["counts"], np.transpose(own)])
+        both = np.hstack([self.state["counts"], np.transpose(own)])
         in_cell = np.array([len(left + right) for _, left, right in self.cells], int)
         in_word = [sum(map(len, factor(*pair)[1].kept)) for pair in self.pairs]
         literals = np.concatenate([in_cell[self.state["rules"][0]], in_word])
         ceiling = np.ones(len(self))
         if self.state["ceiling"] is not None:
             ceiling[: self.generalized] = self.state["ceiling"]
-        return statistics.Counts(scope.astype(int), hits.astype(int), *by_token, literals, ceiling)
+        return statistics.Counts._make([*both[:2].astype(int), *both[2:], literals, ceiling])
 
     @cached_property
     def own_rules(self) -> dict[str, list[int]]:
