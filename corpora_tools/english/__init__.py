@@ -1,10 +1,10 @@
 """The English default data: a treebank, pronunciations and verb pairs. See docs/english.md.
 
-The other modules of this package, but for `syllables`, build the data and are not needed to read it.
+All the other modules of this package but `syllables` only build the data.
 """
 
 import gzip
-from collections import Counter
+from collections import defaultdict
 from importlib.resources import files
 
 from corpora_tools.english.syllables import syllabify
@@ -70,7 +70,7 @@ def entries(*, inflection: bool = True, frequencies: bool = False) -> list[Entry
 def verb_pairs(*, sound: bool, frequencies: bool = False) -> list[Pair]:
     """Presents and pasts, tagged regular or irregular: spelled, or in IPA with `sound`.
 
-    A frequency is that of all the verb's forms. A verb with two pasts has two pairs, which share it.
+    A frequency is that of all the verb's forms. The pairs of a verb with two pasts share it.
     """
     rows = _rows("verbs")
     counts: list[float | None] = [None] * len(rows)
@@ -83,7 +83,7 @@ def verb_pairs(*, sound: bool, frequencies: bool = False) -> list[Pair]:
         past_rows = [row for row in _rows("inflections") if row[3] == "VBD"]
         pasts = {(row[4], row[0]): n for row, n in zip(past_rows, _tokens(past_rows), strict=True)}
         weights = [pasts.get((row[0], row[1]), _LEAST_FREQUENCY) for row in rows]
-        totals: dict[str, float] = Counter()
+        totals: dict[str, float] = defaultdict(float)
         for row, weight in zip(rows, weights, strict=True):
             totals[row[0]] += weight
         counts = [verbs[r[0]] * w / totals[r[0]] for r, w in zip(rows, weights, strict=True)]

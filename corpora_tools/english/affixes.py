@@ -83,12 +83,11 @@ _TABLE = """
 -en                                 meaning   A>V N>V N>A
 -ate/iate/uate                      meaning   N>V A>V N>A
 un-                                 spelling  A V
-in-/im/il/ir                        meaning   A
+in-/im/il/ir                        listed    A
 non-                                spelling  A N
 a-/an                               meaning   A
 dis-                                listed    V A N
-de-                                 listed    V N>V
-re-                                 listed    V
+de-,re-                             listed    V
 mis-                                spelling  V N
 mal-                                listed    N A
 en-/em                              meaning   N>V A>V V
@@ -145,6 +144,15 @@ FREE_STEPS = frozenset(
     + [("un-", "A", "A"), ("in-", "A", "A"), ("-ize", "A", "V"), ("-ize", "N", "V")]
     + [("-ify", "N", "V"), ("-er", "V", "N")]
 )
+
+# Steps that are rare or often only apparent. They need evidence of meaning, and lose ties.
+DOUBTFUL_STEPS = frozenset(
+    [(name, "N", "N") for name in ("-er", "-ing", "-cy", "dis-")]
+    + [("-able", "N", "A"), ("-al", "V", "N")]
+)
+
+# On a short base in a common word, these are mostly a matter of etymology: report, subject.
+LATIN_PREFIXES = frozenset(["re", "de", "dis", "pre", "co", "sub", "inter", "super"])
 
 # Affixes of one category that exceptionally take another. The base is converted (forgetful is
 # (A (N (V forget)) ful)), so that the exception stays with that base.

@@ -1,7 +1,7 @@
 """Finds the tree of each English lemma.
 
-Spelling proposes bases, the affix table fixes their categories, and Wiktionary and WordNet say which
-proposals are real. The cheapest step that has the evidence its affix needs is taken.
+Spelling proposes bases, the affix table fixes their categories, and Wiktionary and WordNet say
+which proposals are real. The cheapest step that has the evidence its affix needs is taken.
 """
 
 import math
@@ -14,10 +14,12 @@ from corpora_tools.english.affixes import (
     AFFIXES,
     COMPOUNDS,
     CONVERTING,
+    DOUBTFUL_STEPS,
     FREE_STEPS,
     Affix,
     Evidence,
 )
+from corpora_tools.english.evidence import compound_support, needed, support
 from corpora_tools.english.sources import Sources
 from corpora_tools.english.spelling import attach, possible_bases
 from corpora_tools.english.vocabulary import Vocabulary
@@ -43,8 +45,7 @@ def _splits(word: str) -> Iterator[tuple[Affix, str, bool]]:
         if not affix.is_prefix:
             seen = set()
             for base, allomorphic in possible_bases(word, affix.form, affix.spellings):
-                # A base never outgrows its word, which keeps derivations free of cycles.
-                if base not in seen and base != word and len(base) + allomorphic <= len(word):
+                if base not in seen and base != word and len(base) <= len(word) + allomorphic:
                     seen.add(base)
                     yield affix, base, allomorphic
             continue
@@ -66,6 +67,13 @@ def _affixes_at_edges(first: str, last: str) -> list[Affix]:
 class Analyser:
     def __init__(self, sources: Sources, vocabulary: Vocabulary) -> None:
         self.sources, self.vocabulary = sources, vocabulary
+        # Irregular ones, which are adjectives in unseen and overfed.
+        self.participles = {
+            form
+            for (verb, category), slots in sources.paradigms.items()
+            for form in (slots[1] or slots[0] if category == "V" else ())
+            if form not in vocabulary.shares and form not in attach(verb, "ed")
+        }
         self.analyse = cache(self._analyse)
         self.derive = cache(self._derive)
 
@@ -76,9 +84,10 @@ class Analyser:
         shares = self.vocabulary.shares[word]
         by_use = sorted(shares, key=shares.__getitem__, reverse=True)
         share = shares.get(category, 0.0)
-        for other in by_use:
-            # A rare derived homograph is no source: the verb "flower" is not flow + er.
-            if shares[other] > share / 5 and (source := self.derive(word, other)):
+        for other in by_use + sorted(self.vocabulary.marginal.get(word, ())):
+            # A rare derived homograph of a common word is no source: "number" is not numb + er.
+            is_likely = shares.get(other, 0) > share / 5 or self.sources.per_million(word) < 3
+            if is_likely and (source := self.derive(word, other)):
                 return Analysis((category, source.node), source.allomorphic)
         lopsided = word in self.vocabulary.well_counted and share < _CONVERSION_SHARE
         if category != by_use[0] and (lopsided or not share):
@@ -109,37 +118,9 @@ class Analyser:
             children.append(base.node if part_category else form)
         return Analysis((category, *children), allomorphic or word not in attach(*forms))
 
-    def _defines(self, word: str, category: str, other: str) -> bool:
-        description = self.sources.wordnet.described_by.get((word, category), ())
-        return other in description or any(
-            form in description for suffix in ("s", "ed", "ing") for form in attach(other, suffix)
-        )
-
-    def _support(
-        self, word: str, category: str, base: str, base_category: str
-    ) -> tuple[Evidence, float]:
-        """The kind of evidence for a step, and its weight."""
-        links = self.sources.wordnet.links.get((word, category), ())
-        linked = (base, base_category) in links
-        related = (
-            any((base, other) in links for other in "NVAB")
-            or (base not in reviewed.FUNCTION_WORDS and self._defines(word, category, base))
-            or self._defines(base, base_category, word)
-        )
-        listed = base in self.sources.derivations.get(word, ())
-        evidence = Evidence.MEANING if related else Evidence(listed)
-        return evidence, 1.5 * linked + related + 1.5 * listed
-
-    def _needs(self, word: str, affix: Affix, base: str, allomorphic: bool) -> Evidence:
-        """Short bases, rare bases of common words and odd spellings often fit by accident."""
-        rate, base_rate = self.sources.per_million(word), self.sources.per_million(base)
-        if "-" in word:
-            return Evidence.SPELLING
-        if rate > 3 and rate > 10 * base_rate and affix.form not in ("ly", "ness", "ed", "ing"):
-            return Evidence.MEANING
-        if len(base) < 4 or allomorphic or (rate > 1 and rate > 10 * base_rate):
-            return max(affix.needs, Evidence.LISTED)
-        return affix.needs
+    def _can_be_verb(self, word: str) -> bool:
+        vocabulary = self.vocabulary
+        return "V" in {*vocabulary.shares.get(word, ()), *vocabulary.marginal.get(word, ())}
 
     def _base(self, affix: Affix, base: str, category: str, evidence: Evidence) -> Analysis | None:
         """The tree of a base in the category that the affix selects, priced by its oddness."""
@@ -153,6 +134,8 @@ class Analyser:
             return Analysis(("N", verb.node), verb.allomorphic, 4.0)
         if len(base) > 4 and (inner := self.derive(base, category, True)):
             return inner._replace(cost=3.0)
+        if category == "A" and affix.is_prefix and base in self.participles:
+            return Analysis(("A", base), cost=3.0)
         return None
 
     def _affixations(self, word: str, category: str, unlisted: bool) -> Iterator[Analysis]:
@@ -165,29 +148,39 @@ class Analyser:
                     or base_category not in self.vocabulary.shares.get(base, ())
                 ):
                     continue
+                if affix.name == "-able" and base_category == "N" and self._can_be_verb(base):
+                    continue
                 if allomorphic and base not in self.vocabulary.shares:
                     continue
-                evidence, weight = self._support(word, category, base, base_category)
+                evidence, weight = support(self.sources, word, category, base, base_category)
                 inner = self._base(affix, base, base_category, evidence)
                 if inner is None:
                     continue
-                needs = self._needs(word, affix, base, allomorphic)
+                needs = needed(self.sources, word, affix, rank, base, allomorphic)
                 if unlisted and not allomorphic and affix.name not in ("in-", "-y"):
                     needs = Evidence.SPELLING  # no source speaks of a word that it does not list
-                elif rank and not affix.is_prefix and affix.form not in ("ing", "ful"):
-                    needs = max(needs, Evidence.LISTED)
                 if evidence < needs:
                     evidence = self._indirect_support(word, category, affix, base, inner)
                 if evidence < needs:
                     continue
-                cost = inner.cost + 2.5 * allomorphic + 0.5 * rank - weight - 0.3 * len(base)
-                cost -= 0.3 * math.log10(self.sources.per_million(base) + 0.01)
+                cost = inner.cost + 2.5 * allomorphic + 0.5 * rank - weight
+                cost += 2 * ((affix.name, base_category, category) in DOUBTFUL_STEPS)
+                cost -= 0.3 * len(base.removesuffix("e"))
+                cost -= 0.5 * math.log10(self.sources.per_million(base) + 0.01)
                 # Negation applies to the whole adjective: un + [predict + able].
-                cost -= 4 * (affix.name in ("un-", "in-", "non-") and category == "A")
-                cost += affix.is_prefix
+                cost -= 4 * (category == "A" and self._negates(affix, inner))
+                cost += affix.is_prefix + 3 * (affix.name == "-ce")
                 parts = (affix.form, inner.node) if affix.is_prefix else (inner.node, affix.form)
                 step = (affix.name, base, base_category)
                 yield Analysis((category, *parts), allomorphic or inner.allomorphic, cost, step)
+
+    def _negates(self, affix: Affix, inner: Analysis) -> bool:
+        """Not where the prefix belongs to a verb inside: informed, unsettling."""
+        if affix.name not in ("un-", "in-", "non-"):
+            return False
+        verbal = inner.step and (affix.name, inner.step[0]) != ("un-", "-ed")
+        participle = verbal and inner.step[0] in ("-ed", "-ing")
+        return not (participle and self._can_be_verb(affix.form + inner.step[1]))
 
     def _indirect_support(
         self, word: str, category: str, affix: Affix, base: str, inner: Analysis
@@ -195,12 +188,12 @@ class Analyser:
         """Evidence for a base from the word's relation to another part of the same tree."""
         best = Evidence.SPELLING
         if inner.step:
-            _, root, root_category = inner.step
-            best = self._support(word, category, root, root_category)[0]
+            root, root_category = inner.step[1], inner.step[2]
+            best = support(self.sources, word, category, root, root_category)[0]
             if inner.step[0].endswith("-") and not affix.is_prefix:
                 # reallocation is re + allocation to Wiktionary
                 rest = word.removeprefix(inner.step[0][:-1])
-                best = max(best, self._support(word, category, rest, category)[0])
+                best = max(best, support(self.sources, word, category, rest, category)[0])
         # A long base under a suffix, or a long derived one under a prefix, is no accident.
         if len(base) >= 7 and (not affix.is_prefix or not is_root(inner.node)):
             regular = affix.is_prefix or any(word in attach(base, s) for s in affix.spellings)
@@ -210,6 +203,7 @@ class Analyser:
 
     def _compounds(self, word: str, category: str) -> Iterator[Analysis]:
         shares = self.vocabulary.shares
+        is_noun = "N" in shares.get(word, ())
         listed = {*self.sources.compounds.get(word, ())}
         if word in self.sources.wordnet.open_spellings:
             listed.add(self.sources.wordnet.open_spellings[word])
@@ -223,8 +217,13 @@ class Analyser:
             for left in dict.fromkeys([word[:cut], word[:cut].removesuffix("s")]):
                 if left not in shares or left in reviewed.NOT_MODIFIERS:
                     continue
+                # A verb made from a compound noun is a conversion: to blacklist, to sandbag.
+                if category == "V" and is_noun and left not in reviewed.PARTICLES:
+                    continue
                 linking = len(left) < cut
-                weight = self._compound_support(word, category, left, right, linking, listed)
+                weight = compound_support(
+                    self.sources, word, category, left, right, linking, listed
+                )
                 for rank, (one, two, result) in enumerate(COMPOUNDS):
                     if not (weight and result == category):
                         continue
@@ -240,31 +239,6 @@ class Analyser:
                     cost -= 0.7 * math.log(shares[left][one] * shares[right][two])
                     allomorphic = linking or first.allomorphic or second.allomorphic
                     yield Analysis((category, first.node, second.node), allomorphic, cost)
-
-    def _compound_support(
-        self,
-        word: str,
-        category: str,
-        left: str,
-        right: str,
-        linking: bool,
-        listed: set[tuple[str, str]],
-    ) -> float:
-        # A verb made from a compound noun is a conversion: to blacklist, to sandbag.
-        if category == "V" and left not in reviewed.PARTICLES:
-            if "N" in self.vocabulary.shares.get(word, ()):
-                return 0
-        defining = sum(
-            part not in reviewed.FUNCTION_WORDS and self._defines(word, category, part)
-            for part in (left, right)
-        )
-        if (left, right) in listed or (linking and (left + "s", right) in listed):
-            return 2 + defining
-        shortest = min(len(left), len(right))
-        rarest = min(self.sources.per_million(left), self.sources.per_million(right))
-        if defining == 2 or (defining and rarest > (1 if shortest > 3 else 15) and shortest > 2):
-            return defining
-        return 0.5 if shortest > 3 and rarest > 5 and not linking else 0
 
 
 def _fits(affix: Affix, base: str, base_category: str, category: str) -> bool:

@@ -22,7 +22,7 @@ _SLOT_SHARES = {
     **{"V": 0.35, "VBD": 0.35, "VBN": 0.15, "VBG": 0.15, "VBZ": 0.08},
 }
 # Per million words. Rarer strings in wordfreq are often misspellings.
-_LEAST_RATE = 0.03
+_LEAST_RATE = 0.02
 # The tokens of "can" and "will" are nearly all those of function words, which have no entry.
 _OPEN_CLASS_SHARE = 0.01
 
@@ -62,6 +62,7 @@ def paradigm(sources: Sources, lemma: Lemma) -> Iterator[Form]:
             form
             for form in _variants(sources, lemma, slot, suffix)
             if sources.per_million(form) >= _LEAST_RATE
+            and form.isascii()
             and form.isalpha()
             and (form != word or name == "VBD")
             and (word, form) not in reviewed.NOT_FORMS
@@ -104,7 +105,7 @@ def token_shares(
         shares = vocabulary.shares[word]
         uses = sum(sources.wordnet.counts[word, c] for c in shares) + 1
         claims[form.word][form] = uses * shares[category] * _SLOT_SHARES[form.category]
-    found = {}
+    found: dict[Form, float] = {}
     for word, weights in claims.items():
         total = sum(weights.values())
         if word in reviewed.FUNCTION_WORDS and word not in reviewed.PARTICLES:

@@ -6,15 +6,24 @@ from corpora_tools.english.sources import Lemma, Sources
 from corpora_tools.english.vocabulary import Vocabulary
 from corpora_tools.trees import leaves
 
-# Affixes that still make words. Their Wiktionary derivatives are added where wordfreq has seen them.
-_PRODUCTIVE = frozenset(
+# Affixes that still make words. Their Wiktionary derivatives are added if wordfreq has them.
+_PRODUCTIVE = reviewed.words(
     """
     -ness -ity -ion -ment -er -ee -ist -ism -ship -hood -dom -able -ive -ic -al -ous -ish -ful -less
-    -like -esque -proof -ly -wise -ize -ify un- non- de- re- mis- over- under- out- counter- pre-
-    post- co- inter- sub- super- anti- semi- hyper- pseudo- ultra- multi- micro- macro- quasi-
+    -y -like -esque -proof -ly -wise -ize -ify un- non- de- re- mis- over- under- out- counter-
+    pre- post- co- inter- sub- super- anti- semi- hyper- pseudo- ultra- multi- micro- macro- quasi-
     cyber- mini- mega- nano- intra- neo- meta- bio- eco- neuro-
-    """.split()
+    """
 )
+
+
+def _is_surname(sources: Sources, word: str, affix: str) -> bool:
+    """Hiller and Cleary are not words that inflect, whatever their etymology."""
+    if affix == "-er":
+        return sources.per_million(word + "s") < sources.per_million(word) / 8
+    derivatives = (word[:-1] + ending for ending in ("ier", "iest", "iness"))
+    listed = (word, "A") in sources.paradigms
+    return affix == "-y" and not listed and not any(map(sources.per_million, derivatives))
 
 
 def _add_derivatives(sources: Sources, vocabulary: Vocabulary, analyser: Analyser) -> None:
@@ -36,6 +45,7 @@ def _add_derivatives(sources: Sources, vocabulary: Vocabulary, analyser: Analyse
             and analysis.step[1] in sources.derivations[word]
             and len(analysis.step[1]) > 3
             and sources.per_million(analysis.step[1]) > sources.per_million(word)
+            and not _is_surname(sources, word, analysis.step[0])
         ]
         if found:
             vocabulary.shares[word] = {min(found, key=lambda a: a.cost).node[0]: 1.0}

@@ -1,7 +1,7 @@
 """Exceptions to the rules that build the English data. All are model-labelled."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -16,19 +16,22 @@ def _table(text: str) -> dict[str, list[str]]:
     return {row[0]: row[1:] for row in rows}
 
 
-PARTICLES = _words("""
+PARTICLES = words("""
     about above across after ahead along around aside away back before behind below by down forth
     here in off on out over round there through together under up well where with
 """)
 
+# Those that make compounds so freely that the spelling is enough: knockout, downturn.
+FREE_PARTICLES = words("away back down off out over up")
+
 # Their tokens are mostly those of closed classes, and definitions use them whatever they define.
-FUNCTION_WORDS = (PARTICLES - {"back", "round"}) | _words("""
+FUNCTION_WORDS = (PARTICLES - {"back", "round"}) | words("""
     a an the and or but nor as at of to for from into than that this these those it its he his she
     her hers him me my mine we us our ours you your they them their who what which why how when
     while so no not can may might must will shall till one someone something being
 """)
 
-SHORT_WORDS = _words("""
+SHORT_WORDS = words("""
     be do go ox ax up in on by so no mix
     ail ado aft ape apt asp awe awl bib bop bud bun cob cod cog coo coy cub cud cur dab din doe dub
     dud ebb eel eke elf elk elm emu eon err ewe fad fez fib fig fin foe fop gab gag gel gem gnu gob
@@ -39,10 +42,11 @@ SHORT_WORDS = _words("""
 """)
 
 # Affixes, abbreviations and function words that a source lists as words of an open class.
-NOT_LEMMAS = _words("""
+NOT_LEMMAS = words("""
     ness ism ology ess ise ish non anti semi pseudo quasi pre pro sub ultra mis dis ing est ent
     are was has his its who why the and for nor you she her him our had were
-    been does did
+    been does did atm dec deb rbi neo lat min mil psi chi sec sic sis tam tor lam lea wen haw tat
+    multi proto para meta hyper mono intra ante recto mega pap nowness irregardless
 """)
 
 ADDED = _lemmas("""
@@ -52,7 +56,8 @@ ADDED = _lemmas("""
     species/N series/N mathematics/N ethics/N clothes/N
     blog/NV app/N email/NV text/V tweet/NV google/V website/N internet/N online/A offline/A
     download/NV upload/NV podcast/N selfie/N emoji/N meme/N hashtag/N smartphone/N spam/NV
-    friend/N vape/V troll/NV geek/N nerd/N glitch/N stable/A
+    without/B upon/B since/B whenever/B wherever/B anytime/B pub/N
+    vape/V troll/NV geek/N nerd/N glitch/N
 """)
 
 REMOVED = _lemmas("""
@@ -60,12 +65,85 @@ REMOVED = _lemmas("""
     may/N
 """)
 
-# Words that only look complex, or whose parts no longer show in their meaning.
-UNSPLIT = _words("""
-    only early offer business mother corner ready
+# Words that only look complex, or whose parts no longer show in their meaning. Found by reading the
+# commonest split words, and then the splits of rarer words that rest on weak evidence.
+UNSPLIT = words("""
+    abortion accentor accessory acetic actual addend advertise affable affinity aftermath aggressive
+    akin alight alike alive allegiance ally alone amenable amphibious anonymous another antagonist
+    antiphony apartment apply armor armour army asteroid auction audition automatic automotive
+    available aviation badger baldrick bandanna banish banner barrier basement batten batter become
+    belly better beverage body borecole bower brogan buffer bugger bullet bully burnside business
+    butcher butter buttress cabbage cable cadence calculate callous canal canny canter capable
+    capture cargo carpet carrot carton cartridge castor castrate casualty cathedral caution ceiling
+    chadlock champion charter chatter chemical chicken chilean christian circumference citric city
+    clarion clearstory clinker cockroach cocktail comment commentator commission committee
+    communicate companion compassion compline comprehensive comprise concession concussion
+    conference constantan constellation constituent convention conversation cookie coolie cooper
+    copacetic copious copper coral corner coronary corporal cosmopolitan cottage counter counterpane
+    country crazy cribbage crooked culture cumbersome cumulative currency damage darling decor
+    defend defer defile delivery demean denominator dental depart department deposit deputy deride
+    design designate despicable despite destination dickey dickie dicky dilatory dinner disappoint
+    discard disease dispose dissertation doctor durian during duty early easter egalitarian eighteen
+    eighty emergency emotion empirical entail entrance error even evening eventual evidence exchange
+    executive exhibition expedition expensive experience exposition fable facility factor fairy
+    fallible family famish fascism feature feisty fender fiction figment figure final finger finish
+    fluidram folly forecast forget fortnight fortress foundation fourteen fractious fragment
+    function fundamental future ganglion garbage garden generate gingerly goblet gradual graphic
+    grizzly grouper gullible gutter halitosis haloform halter hamlet hammer handsome happen hardly
+    hardship harness harper havelock heather heaven heavy herring heterogeneous holy homer
+    homogeneous hostage hundred husky hyperbaton hyperbola hyperbole hyperope hypocritical image
+    immediate imperial important impregnable indicate indigenous inevitable infamous infernal inform
+    inherent inning insidious integral intensive intermediate intern internal intersection
+    intromission island jagged jaunty jetty jigger jolly kidnap kitchen kitten ladder landgrave
+    lather lavalava lavish legend legion letter liable lily limerick linen listen liver logic lotion
+    lottery luggage lumbar lunatic luster magic major malefactor mallet manage mandate mandatory
+    manner manor mansion mantiger marline marshmallow massacre mater matter mattress mature mayor
+    mechanism medallion medical mental mention message metabolism metal midriff mighty military
+    million mimic minor miscellaneous mischief mission mistake mitral mitten moderate molar mollie
+    moment momentous moral morning mortal mortician mother motor movie muffin muller multifarious
+    music mutable naked nativity nature naughty negative negligible nightmare nineteen ninety
+    nitrate nocturnal number object objective offer only opinion opportunity optimistic option
+    oration ordination organism outfit oven pallet panic paper parachute paragraph parameter
+    parasite parchment pardon parish partition partridge party passion passport pastor pasture
+    pathetic patter patty peer pension pepper percussion perish petal pharmaceutical phonetic
+    physical pied pigment pity plantation plastic platter plenary polish portage porter portion
+    portly position posture prebend preposterous presence president pretentious private prize
+    probable probation profession property prospective providence provision psychosis public publish
+    pudding punish puritan pursy pussy puttee quadrate quaker question ragged rally rampage rampant
+    rarefaction ration raven razor ready realty rebound rebuff recap receive recite recognise
+    recognize recommend record recover rector redeem reefer refer refine reform refractory refuse
+    regard reindeer reinstate relapse relate relay release relic relish rely remark remind
+    reminiscent remission remove render repair repeat replicate reply report repose represent repute
+    request require rescue research reserve resign resist resolve resort resource respect respective
+    respond restive restore result retail retain retire retreat retrieve return revamp reveal
+    revenge review revise revolution revolve reward rickrack ritual rival rooster rosette rubbish
+    rugged rustic ruthless sacred salvage salvation sandal sanitation saucer savage savory sawyer
+    scamper scarlet season section sector sediment seismic septic session seventeen seventy shilling
+    shoulder shower sibling sidereal signal silly silver singleton singular situate sixteen sixty
+    skewer skipper slippery slurpee snicker sodalist solicitor solitary solution spectator spindrift
+    spittoon splinter stable standstill starboard static station sterling stingy story student study
+    stymie submerge submission subsequent suffragan summer sundry supervision supper surgery table
+    tablet tacky tailor tally taper tappet target teeny television temporal tenant tenor tension
+    tensor terminate thermal thousand tidy tier tiny titanic toetoe together toilet token tonic
+    topic total tower tractor traffic transaction transition transport tributary tuberose tucker
+    tunic ugly uncanny undermine understand upset utility vanguard vanish vapor vapour varnish
+    venture verily version viable vicious victorian village vital vocation wager wallet warden wary
+    welter whisker wicked wilderness windlass wiseacre withdraw witness wretched
 """)
 UNSPLIT_LEMMAS = _lemmas("""
-    flower/N
+    flower/N sewer/N drawer/N prayer/N
+""")
+
+# Transparent words that the sources do not relate to their bases: here the spelling is enough.
+TRANSPARENT = words("""
+    argumentation artificer clammy confessional cubism decrypt deface defame defang defraud delouse
+    denature depressive detective discount disfavour disfigure dishonour disinformation disinter
+    disinterest dismember disproof disquietude disrobe distaste drover expansionist girder glitzy
+    habitable habitation incommensurable indiscrete infarction insensate insider instinctive
+    interplay interwoven inutile inviolate knowledgeable locative mariner merriment multiplexer
+    outsider palatable postmodernist precast prenatal prisoner rearmament reclusive recoil redraft
+    redraw reductionist refresh refund regain rematch republication resurvey rewind teenager
+    universalist utilize windbreaker zinger
 """)
 
 # Word, category and parts, where the rules find a wrong tree or none.
@@ -76,26 +154,52 @@ ANALYSES = _table("""
     someone N some/A one/N, anyone N any/A one/N, everyone N every/A one/N,
     somebody N some/A body/N, anybody N any/A body/N, everybody N every/A body/N,
     nobody N no/A body/N, nothing N no/A thing/N, website N web/N site/N,
-    smartphone N smart/A phone/N, hashtag N hash/N tag/N
+    smartphone N smart/A phone/N, hashtag N hash/N tag/N,
+    newsletter N news/N letter/N, inside N in/B side/N, insight N in/B sight/N,
+    inland N in/B land/N, inflow N in/B flow/N, alternative A alternate/V ive,
+    sensory A sense/V ory, supervisory A supervise/V ory, decorative A decorate/V ive,
+    cooperative A cooperate/V ive, fatty A fat/N y, hippie N hip/A ie, aspiration N aspire/V ion,
+    obligation N obligate/V ion, responsive A respond/V ive,
+    battleship N battle/N ship/N, starship N star/N ship/N, lightship N light/N ship/N,
+    spaceship N space/N ship/N, warship N war/N ship/N, steamship N steam/N ship/N,
+    airship N air/N ship/N, flagship N flag/N ship/N, postman N post/N man/N,
+    postcode N post/N code/N, postmark N post/N mark/N, countertop N counter/N top/N,
+    beanie N bean/N ie, dearie N dear/A ie, softie N soft/A ie, junkie N junk/N ie,
+    pinkie N pink/A ie, axial A axis/N al, variety N various/A ity,
+    programmable A program/V able, nosedive N nose/N dive/N,
+    political A politics/N al,
+    humanize V human/A ize, humanise V human/A ize, eerily B eerie/A ly, eeriness N eerie/A ness,
+    gaily B gay/A ly, wholly B whole/A ly, daily A day/N ly, argument N argue/V ment,
+    simplicity N simple/A ity, vanity N vain/A ity, without B with/B out/B,
+    equatorial A equator/N al
 """)
 
 # Words that are affixes, or accidents, in these places of a compound.
-NOT_HEADS = _words("""
-    able age ant ate ion less like ship hood wise some most ward proof fold let ling ally
+NOT_HEADS = words("""
+    able age ant ate ion less like ship hood wise some most ward proof fold let ling ally ting ping
 """)
-NOT_MODIFIERS = _words("""
-    be do so no ax over under super counter post extra inter micro mini mid auto photo con per
+NOT_MODIFIERS = words("""
+    be do so no ax in over under super counter post extra inter micro mini mid auto photo con per
+    fore arch macro psycho poly bio hypo homo hydro cardio amino metro tempo duo vice pro
 """)
 
-VERB_PREFIXES = _words("re un mis over under out pre co up down fore inter counter")
+VERB_PREFIXES = words("re un mis over under out pre co up down fore inter counter")
 
 # Past, participle, gerund and third person, where lemminflect's are missing or wrong.
 PARADIGMS = {
     verb: [slot.split("/") for slot in slots]
-    for verb, slots in _table("be was/were been being is/are/am").items()
+    for verb, slots in _table("""
+        be was been being is, pay paid paid paying pays, bide bided bided biding bides,
+        torpedo torpedoed torpedoed torpedoing torpedoes, relay relayed relayed relaying relays
+    """).items()
 }
-NOT_FORMS: frozenset[tuple[str, ...]] = frozenset(
-    tuple(pair.split(":")) for pair in _words("be:were")
+# Archaic or doubtful forms whose spellings are attested only as other words.
+NOT_FORMS = frozenset(
+    tuple(pair.split(":"))
+    for pair in words("""
+        crow:crew stay:staid mow:mown plead:plead impanel:empanelled jell:gelled sic:sicced
+        shrive:shrove chide:chid gird:girt bless:blest rebind:rebound alight:alit
+    """)
 )
 REGULAR_IN_SOUND = ("paid", "laid")
 
@@ -106,5 +210,6 @@ SOUNDS = _table("""
     tear/V T EH1 R, tear/N T IH1 R, dove/VBD D OW1 V, dove/N D AH1 V, use/V Y UW1 Z, use/N Y UW1 S,
     close/V K L OW1 Z, close/A K L OW1 S, close/B K L OW1 S, sow/V S OW1, bow/V B AW1,
     reread/V R IY2 R IY1 D, reread/VBD R IY2 R EH1 D, misread/V M IH0 S R IY1 D,
+    leapt/VBD L EH1 P T, spelt/VBD S P EH1 L T, slunk/VBD S L AH1 NG K,
     misread/VBD M IH0 S R EH1 D, proofread/V P R UW1 F R IY2 D, proofread/VBD P R UW1 F R EH2 D
 """)

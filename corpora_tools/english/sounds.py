@@ -9,10 +9,10 @@ Phones = list[str]
 
 _IPA = dict(
     pair.split(":")
-    for pair in """
+    for pair in reviewed.words("""
     AA:ɑ AE:æ AH:ʌ AO:ɔ AW:aʊ AY:aɪ EH:ɛ ER:ɚ EY:eɪ IH:ɪ IY:i OW:oʊ OY:ɔɪ UH:ʊ UW:u B:b CH:tʃ D:d
     DH:ð F:f G:g HH:h JH:dʒ K:k L:l M:m N:n NG:ŋ P:p R:ɹ S:s SH:ʃ T:t TH:θ V:v W:w Y:j Z:z ZH:ʒ
-    """.split()
+    """)
 )
 _MARKS = {"1": ["ˈ"], "2": ["ˌ"]}
 _VOICELESS = frozenset(["P", "K", "F", "TH", "S", "SH", "CH"])
@@ -36,7 +36,8 @@ def with_one_stress(phones: Phones) -> str:
     segments = to_ipa(phones)
     marks = [i for mark in "ˌˈ" for i, segment in enumerate(segments) if segment == mark]
     main = marks[-1] if marks else None
-    return " ".join("ˈ" if i == main else s for i, s in enumerate(segments) if i == main or s not in "ˈˌ")  # fmt: skip
+    kept = [(i, segment) for i, segment in enumerate(segments) if i == main or i not in marks]
+    return " ".join("ˈ" if i == main else segment for i, segment in kept)
 
 
 def regular_past(present: Phones) -> Phones:

@@ -45,6 +45,8 @@ class WordNet:
     described_by: dict[Lemma, set[str]] = field(default_factory=lambda: defaultdict(set))
     # Lower-cased spellings that have capitals in some sense.
     names: set[str] = field(default_factory=set)
+    # The adjectives among them (american).
+    proper_adjectives: set[str] = field(default_factory=set)
     # Solid spelling -> the two parts, where the same sense is also written open or hyphenated.
     open_spellings: dict[str, tuple[str, str]] = field(default_factory=dict)
     irregular_plurals: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -121,6 +123,8 @@ def _read_wordnet(texts: dict[str, str]) -> WordNet:
         for word in words:
             if not word.islower():
                 wordnet.names.add(word.lower())
+                if category == "A" and word.istitle():
+                    wordnet.proper_adjectives.add(word.lower())
                 continue
             wordnet.senses[word, category] += 1
             wordnet.described_by[word, category] |= described_by

@@ -30,9 +30,12 @@ _ALTERNATIONS = {
     for suffixes, rules in [
         ("ion ive ory or ure ant ance", _VERBAL),
         ("able", "ate> de>s d>s t>s t>ss fy>fic ply>plic oke>oc ceive>cept"),
-        ("al ic ous ar ary ian oid", _LEARNED + " ce>t cy>t ion>i en>in ia> ium> f>v ue> ix>ic"),
-        ("ist ism ize ify ate itis osis ology ectomy", _LEARNED + " ic> ia> ce>t ear>ar"),
-        ("ity", "ous>os ous> ious> ous>i ble>bil le>il ain>an ear>ar ere>er ound>und ar>ar"),
+        (
+            "al ic ous ar ary ian oid",
+            _LEARNED + " ce>t cy>t ion>i en>in ia> ium> sy>t f>v y>i ude>udin ue> ix>ic",
+        ),
+        ("ist ism ize ify itis osis ology ectomy", _LEARNED + " ic> ia> ce>t ear>ar"),
+        ("ity", "ous>os ous> ious> eous>e ous>i ble>bil le>il ain>an ear>ar ere>er ound>und ar>ar"),
         ("er", "y>"),
         ("y ess", "er>r or>r"),
         ("ful", "ll>l"),
@@ -64,6 +67,8 @@ def attach(base: str, suffix: str) -> list[str]:
     if _SHORT_SYLLABLE.search(base):
         doubled = base + base[-1] + suffix
         return [doubled] if _MONOSYLLABLE.fullmatch(base) else [base + suffix, doubled]
+    if base.endswith(("ial", "uel", "ual")):
+        return [base + suffix, f"{base}l{suffix}"]
     return [base + suffix] + [f"{base}k{suffix}"] * base.endswith("c")
 
 

@@ -7,14 +7,15 @@ _VOWEL_LETTERS = frozenset("aeiouæɑɒɐɔəɚɛɜɝɪʊʌɨᵻ")
 _SYLLABIC = "\N{COMBINING VERTICAL LINE BELOW}"
 # Other spellings of the consonants that the clusters below name.
 _PLAIN = {"r": "ɹ", "ɡ": "g"}
-_CLUSTERS = frozenset(
-    tuple(cluster.split())
-    for cluster in (
-        "p ɹ,b ɹ,t ɹ,d ɹ,k ɹ,g ɹ,f ɹ,θ ɹ,ʃ ɹ,p l,b l,k l,g l,f l,s l,t w,d w,k w,g w,s w,θ w,"
-        "p j,b j,k j,g j,f j,v j,m j,h j,h w,s p,s t,s k,s f,s m,s n,"
-        "s p ɹ,s t ɹ,s k ɹ,s p l,s k l,s k w,s p j,s k j"
-    ).split(",")
-)
+# The consonants that may stand before each last consonant of an onset.
+_FIRSTS = {
+    "ɹ": "p b t d k g f θ ʃ sp st sk",
+    "l": "p b k g f s sp sk",
+    "w": "t d k g s θ h sk",
+    "j": "p b k g f v m h sp sk",
+    **dict.fromkeys("ptkfmn", "s"),
+}
+_CLUSTERS = {(*first, last) for last, firsts in _FIRSTS.items() for first in firsts.split()}
 
 
 def is_vowel(segment: str) -> bool:

@@ -85,16 +85,15 @@ def _shares(sources: Sources, word: str, counts: dict[str, int]) -> dict[str, fl
 def choose_vocabulary(sources: Sources) -> Vocabulary:
     wordnet = sources.wordnet
     listed = set(wordnet.senses)
-    known = {word for word, _ in listed} | wordnet.names
-    # lemminflect has what WordNet is too old for (blog, download as a noun), and also names.
-    listed |= {
-        (word, category)
-        for word, category in sources.paradigms
-        if category == "V"
-        and len(word) > 3
-        and min(_suffixed_rate(sources, word, suffix) for suffix in ("ed", "ing")) > 0.1
-        and word not in known
-    }
+    common = {word for word, _ in listed}
+    listed |= {(w, "A") for w in wordnet.proper_adjectives - common if sources.per_million(w) > 2}
+    # lemminflect has words that WordNet is too old for, and also abbreviations and foreign words.
+    known = common | wordnet.names
+    for word, category in sources.paradigms:
+        if word not in known and len(word) > 4 and sources.per_million(word) > 0.05:
+            suffixes = {"V": ("ed", "ing"), "N": ("s",)}.get(category, ())
+            if all(_suffixed_rate(sources, word, suffix) for suffix in suffixes):
+                listed.add((word, category))
     listed = (listed - _inflected_forms(sources) - reviewed.REMOVED) | reviewed.ADDED
     categories: dict[str, dict[str, int]] = {}
     for word, category in sorted(listed):

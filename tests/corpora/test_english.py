@@ -63,7 +63,7 @@ def test_size_and_categories(everything, lemmas):
         ("dramatically", ["(B (A (N drama) ic) ly)"]),
         ("blackbird", ["(N (A black) (N bird))"]),
         ("cats", ["(NNS (N cat) s)"]),
-        ("boxes", ["(NNS (N box) s)", "(VBZ (V box) s)"]),
+        ("boxes", ["(NNS (N box) s)", "(VBZ (V (N box)) s)"]),
         ("walked", ["(VBD (V walk) ed)"]),
         ("happier", ["(JJR (A happy) er)"]),
         ("went", ["(VBD went)"]),
