@@ -1,0 +1,34 @@
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from morphgram.models.ngram.markov import SurfaceNGram
+from morphgram.models.ngram.symbols import Alphabet, characters_in
+from morphgram.models.word import TrainingData
+from morphgram.segmentation import Words
+
+
+class CharacterNGram(SurfaceNGram):
+    """A Markov model of a word's letters, in lower case."""
+
+    kind = "character"
+    separator = ""
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        return self.characters_
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self.characters_)
+
+    def learn(self, data: TrainingData) -> None:
+        words = [entry.word.lower() for entry in data.entries]
+        self.characters_ = characters_in(words)
+        self.count(self.alphabet.number(words), data.weights)
+
+    def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
+        letters = self.alphabet.number(words.spellings)
+        found = self.chain.logprobs(letters)
+        return found + self.alphabet.unknown_logprobs(letters) if self.spell_unknown else found

@@ -1,0 +1,92 @@
+"""What the n-gram models and the HMM share: a smoothed chain over some kind of symbol."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar
+
+import numpy as np
+
+from corpora_tools.errors import OptionError
+from morphgram.models.base import option
+from morphgram.models.ngram.chain import Chain, check_counts, count_ngrams, sample_words
+from morphgram.models.word import WordModel
+from morphgram.ragged import Ragged
+from morphgram.table import Table
+
+MAX_ORDER = 50
+
+
+class MarkovModel(WordModel):
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "paper": WordModel.presets["paper"] | {"order": 2, "end": False}
+    }
+
+    order: int = option(2, "The n of the n-grams: 2 is bigrams.")
+    end: bool = option(True, "Predict the end of the word, so that all words sum to one.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 1 <= self.order <= MAX_ORDER:
+            raise OptionError(f"order must be from 1 to {MAX_ORDER}; got {self.order}")
+
+    @property
+    def size(self) -> int:
+        """How many symbols the chain has."""
+        raise NotImplementedError
+
+    def count(self, sequences: Ragged, weights: np.ndarray) -> None:
+        self.ngrams_ = count_ngrams(sequences, weights, self.size, self.order, self.end)
+
+    @cached_property
+    def chain(self) -> Chain:
+        return Chain(**self.ngrams_, size=self.size, alpha=self.alpha, end=self.end)
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {"n-grams": len(self.ngrams_["counts"])}
+
+    def check_state(self) -> None:
+        super().check_state()
+        check_counts(self.ngrams_["ngrams"], self.ngrams_["counts"], [self.size + 1] * self.order)
+
+
+class NGram(MarkovModel):
+    """A chain over the word's own symbols: the known ones, and one for all others."""
+
+    separator: ClassVar[str]
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        raise NotImplementedError
+
+    @property
+    def size(self) -> int:
+        return len(self.symbols) + 1
+
+    def rule_table(self) -> Table:
+        return self.chain.rule_table([*self.symbols, "<unknown>"])
+
+    def sample(self, n: int, *, seed: int | None = None, max_length: int = 20) -> list[str]:
+        """Random words of known symbols, at most `max_length` of them."""
+        symbols = self.symbols
+
+        def draw(random: Random) -> str | None:
+            ids = self.chain.draw(random, max_length) or []
+            return None if len(symbols) in ids else self.separator.join(symbols[i] for i in ids)
+
+        return sample_words(draw, n, seed)
+
+
+class SurfaceNGram(NGram):
+    """A model of the word as it is written or said, in which no root is unknown."""
+
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "paper": MarkovModel.presets["paper"] | {"spell_unknown": False}
+    }
+
+    spell_unknown: bool = option(
+        True,
+        "Share the unknown symbol's probability among all unseen symbols, not give it to each.",
+    )

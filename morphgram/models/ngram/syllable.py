@@ -1,0 +1,102 @@
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, compress
+from typing import Any
+
+import numpy as np
+
+from corpora_tools.errors import InputError
+from morphgram.models.ngram.chain import Chain, count_ngrams
+from morphgram.models.ngram.markov import SurfaceNGram
+from morphgram.models.ngram.symbols import Alphabet, characters_in, index_of, number
+from morphgram.models.word import TrainingData
+from morphgram.pronunciation import Pronouncer
+from morphgram.segmentation import Words
+from morphgram.segmentation.words import screen
+
+
+class SyllableNGram(SurfaceNGram):
+    """A Markov model of a word's syllables. The treebank needs a pronunciation column.
+
+    Stress is not part of a syllable. Words with no pronunciation get a predicted one.
+    """
+
+    kind = "syllable"
+    separator = "."
+
+    @property
+    def symbols(self) -> Sequence[str]:
+        return self.syllables_
+
+    @cached_property
+    def pronouncer(self) -> Pronouncer:
+        return Pronouncer(self.pronouncer_)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return index_of(self.syllables_)
+
+    @cached_property
+    def _new_syllables(self) -> "_NewSyllables":
+        return _NewSyllables(self.syllables_)
+
+    def learn(self, data: TrainingData) -> None:
+        pronouncer, words = Pronouncer.learn(data.entries)
+        self.pronouncer_ = pronouncer.state
+        self.training_["predicted"] = sum(not entry.pronunciation for entry in data.entries)
+        self.learn_syllables(words, data.weights)
+
+    def learn_syllables(self, words: Sequence[Sequence[str]], weights: np.ndarray) -> None:
+        self.syllables_ = sorted(set(chain.from_iterable(words)))
+        self.count(number(words, self._index), weights)
+
+    def pronounce(self, words: Sequence[str]) -> list[str]:
+        """The pronunciation that each word is scored by: "ˈ t i . tʃ ɚ"."""
+        tidy, reasons = screen(words)
+        for index, reason in reasons.items():
+            raise InputError(f"{words[index][:80]!r}: {reason}")
+        typed = ["" if "+" in word else word for word in tidy]
+        found = iter(self.segment(list(filter(None, typed))) if any(typed) else ())
+        analysed = self.segmenter.encode([w if "+" in w else next(found) for w in tidy], typed)
+        return self.pronouncer.pronounce(analysed.spellings, analysed.sequences)
+
+    def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
+        return self.syllable_logprobs(self.pronouncer.syllables(words.spellings, words.sequences))
+
+    def syllable_logprobs(self, words: Sequence[Sequence[str]]) -> np.ndarray:
+        """The log-probability of each word, given as its syllables: ["ti", "tʃɚ"]."""
+        numbered = number(words, self._index)
+        found = self.chain.logprobs(numbered)
+        unknown = numbered.values == len(self.syllables_)
+        if self.spell_unknown and unknown.any():
+            new = list(compress(chain.from_iterable(words), unknown.tolist()))
+            owners = numbered.offsets.searchsorted(np.flatnonzero(unknown), "right") - 1
+            found += np.bincount(owners, self._new_syllables.logprobs(new), len(words))
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {
+            "syllables": len(self.syllables_),
+            "predicted pronunciations": self.training_["predicted"],
+        }
+
+    def check_state(self) -> None:
+        super().check_state()
+        self.pronouncer.check()
+        if len(self._index) != len(self.syllables_):
+            raise ValueError("a syllable is listed twice")
+
+
+class _NewSyllables:
+    """A distribution over all unknown syllables, by bigrams of the known ones' IPA signs."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.alphabet = Alphabet(characters_in(known))
+        size, numbered = self.alphabet.unknown + 1, self.alphabet.number(known)
+        counts = count_ngrams(numbered, np.ones(len(known)), size, order=2, end=True)
+        self.chain = Chain(**counts, size=size, alpha=0.1, end=True)
+        self.log_new = np.log1p(-np.exp(self.chain.logprobs(numbered)).sum())
+
+    def logprobs(self, syllables: Sequence[str]) -> np.ndarray:
+        signs = self.alphabet.number(syllables)
+        return self.chain.logprobs(signs) + self.alphabet.unknown_logprobs(signs) - self.log_new
