@@ -156,6 +156,7 @@ def _finite_mass(table: np.ndarray, symbols: int) -> np.ndarray:
     weight = np.bincount(inverse, table["weight"])
     parent, first, second = np.unravel_index(cells, shape)
     mass = np.append(np.zeros(symbols), 1)
+    precision = 1e-12
     for iteration in range(2100):
         gain = np.bincount(parent, weight * mass[first] * mass[second], symbols + 1) - mass
         gain[symbols] = 0
@@ -163,9 +164,11 @@ def _finite_mass(table: np.ndarray, symbols: int) -> np.ndarray:
             break
         if iteration >= 2000:
             # Close to a critical grammar plain iteration crawls, and Newton's method does not.
+            # The root is nearly double there, so only half of its digits can be found.
+            precision = 2e-7
             slope = np.eye(symbols + 1)
             np.subtract.at(slope, (parent, first), weight * mass[second])
             np.subtract.at(slope, (parent, second), weight * mass[first])
             gain = np.linalg.lstsq(slope, gain, rcond=None)[0]
         mass += gain
-    return np.where(np.abs(mass - 1) < 1e-12, 1, mass)
+    return np.where(np.abs(mass - 1) < precision, 1, mass)
