@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -113,6 +113,11 @@ class Pronouncer:
             raise ValueError("a phone is out of range")
         if widths.max() > MAX_WIDTH or not all(self.state["phones"]) or not self.phones.vowels:
             raise ValueError("not phones")
+        # Joining raises TypeError on anything but text.
+        lists = [self.state[name] for name in ("onsets", "affixes", "stress_shifting")]
+        "".join(chain(*lists, *self.state["complex_words"].items()))
+        if not all(len(gap) > 1 and count > 0 for gap, count in self.state["divisions"].items()):
+            raise ValueError("not divisions")
 
     def _syllables(self, coded: str) -> list[str]:
         return list(map(self.phones.solid, coded.split(".")))
