@@ -46,8 +46,8 @@ def entries(*, inflection: bool = True, frequencies: bool = False) -> list[Entry
         for word, _, sound, tree, flags in lemma_rows
     ]
     if frequencies:
-        for entry, count in zip(lemmas, _tokens(lemma_rows), strict=True):
-            entry.frequency = max(count, _LEAST_FREQUENCY)
+        for entry, tokens in zip(lemmas, _tokens(lemma_rows), strict=True):
+            entry.frequency = max(tokens, _LEAST_FREQUENCY)
     counts = _tokens(form_rows) if frequencies else [None] * len(form_rows)
     by_name = {(entry.word, entry.node[0]): entry for entry in lemmas}
     inflected = {flags: flags | {"inflected"} for flags in flag_sets.values()}

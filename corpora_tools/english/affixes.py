@@ -159,4 +159,7 @@ LATIN_PREFIXES = frozenset(["re", "de", "dis", "pre", "co", "sub", "inter", "sup
 CONVERTING = {"-ful": "V", "-less": "V", "-ous": "V", "-y": "V", "-ism": "V", "-ist": "V"}
 
 # Left, right and result categories of compounds, the most usual first.
-COMPOUNDS = ("NNN", "ANN", "VBN", "BNN", "VNN", "NAA", "AAA", "BAA", "BVV", "NVV", "BBB")
+COMPOUNDS = [
+    tuple(pattern)
+    for pattern in ("NNN", "ANN", "VBN", "BNN", "VNN", "NAA", "AAA", "BAA", "BVV", "NVV", "BBB")
+]

@@ -65,7 +65,6 @@ def paradigm(sources: Sources, lemma: Lemma) -> Iterator[Form]:
             and form.isascii()
             and form.isalpha()
             and (form != word or name == "VBD")
-            and (word, form) not in reviewed.NOT_FORMS
         ]
         if name == "VBD":
             pasts = variants
@@ -74,7 +73,8 @@ def paradigm(sources: Sources, lemma: Lemma) -> Iterator[Form]:
         if regular and name != "VBN":
             yield Form(max(regular, key=sources.per_million), name, lemma, suffix)
         for form in variants:
-            if form not in spellings and not (name == "VBN" and form in pasts):
+            is_past = name == "VBN" and form in pasts
+            if not (form in spellings or is_past or form in reviewed.NOT_IRREGULAR):
                 yield Form(form, name, lemma, "")
 
 
@@ -90,7 +90,7 @@ def inflect(sources: Sources, lemmas: Iterable[Lemma]) -> list[Form]:
                 continue
             if lemma not in sources.paradigms and form_rate > 1 and form_rate > 30 * rate:
                 continue
-            if form.word not in reviewed.FUNCTION_WORDS:
+            if form.word not in reviewed.CLOSED_CLASS:
                 forms.append(form)
     return forms
 
@@ -108,7 +108,7 @@ def token_shares(
     found: dict[Form, float] = {}
     for word, weights in claims.items():
         total = sum(weights.values())
-        if word in reviewed.FUNCTION_WORDS and word not in reviewed.PARTICLES:
+        if word in reviewed.CLOSED_CLASS:
             total /= _OPEN_CLASS_SHARE
         found |= {form: weight / total for form, weight in weights.items()}
     return found

@@ -24,12 +24,15 @@ PARTICLES = words("""
 # Those that make compounds so freely that the spelling is enough: knockout, downturn.
 FREE_PARTICLES = words("away back down off out over up")
 
-# Their tokens are mostly those of closed classes, and definitions use them whatever they define.
-FUNCTION_WORDS = (PARTICLES - {"back", "round"}) | words("""
-    a an the and or but nor as at of to for from into than that this these those it its he his she
-    her hers him me my mine we us our ours you your they them their who what which why how when
-    while so no not can may might must will shall till one someone something being
+# Their tokens are mostly those of closed classes, which have no entries.
+CLOSED_CLASS = words("""
+    a about above across after along an and as at before behind below between but by can for from he
+    her hers him his how in into it its may me might mine must my no nor not of on one or our ours
+    shall she since so someone something than that the their them these they this those through till
+    to under upon us we what when which while who why will with without you your
 """)
+# Definitions use these whatever they define.
+FUNCTION_WORDS = CLOSED_CLASS | PARTICLES - {"back", "round"} | {"being"}
 
 SHORT_WORDS = words("""
     be do go ox ax up in on by so no mix
@@ -43,10 +46,10 @@ SHORT_WORDS = words("""
 
 # Affixes, abbreviations and function words that a source lists as words of an open class.
 NOT_LEMMAS = words("""
-    ness ism ology ess ise ish non anti semi pseudo quasi pre pro sub ultra mis dis ing est ent
-    are was has his its who why the and for nor you she her him our had were
-    been does did atm dec deb rbi neo lat min mil psi chi sec sic sis tam tor lam lea wen haw tat
-    multi proto para meta hyper mono intra ante recto mega pap nowness irregardless
+    and ante anti are atm been chi deb dec did dis does ent ess est for had has haw her him his
+    hyper ing intra irregardless ise ish ism its lam lat lea mega meta mil min mis mono multi neo
+    ness non nor nowness ology our pap para pre pro proto pseudo psi quasi rbi recto sec semi she
+    sic sis sub tam tat the tor ultra was wen were who why you
 """)
 
 ADDED = _lemmas("""
@@ -56,7 +59,8 @@ ADDED = _lemmas("""
     species/N series/N mathematics/N ethics/N clothes/N
     blog/NV app/N email/NV text/V tweet/NV google/V website/N internet/N online/A offline/A
     download/NV upload/NV podcast/N selfie/N emoji/N meme/N hashtag/N smartphone/N spam/NV
-    without/B upon/B since/B whenever/B wherever/B anytime/B pub/N
+    without/B upon/B since/B whenever/B wherever/B anytime/B pub/N long/V
+    friend/V
     vape/V troll/NV geek/N nerd/N glitch/N
 """)
 
@@ -136,10 +140,10 @@ UNSPLIT_LEMMAS = _lemmas("""
 
 # Transparent words that the sources do not relate to their bases: here the spelling is enough.
 TRANSPARENT = words("""
-    argumentation artificer clammy confessional cubism decrypt deface defame defang defraud delouse
+    artificer clammy confessional cubism decrypt deface defame defang defraud delouse
     denature depressive detective discount disfavour disfigure dishonour disinformation disinter
     disinterest dismember disproof disquietude disrobe distaste drover expansionist girder glitzy
-    habitable habitation incommensurable indiscrete infarction insensate insider instinctive
+    habitable habitation incommensurable indiscrete infarction insensate insider
     interplay interwoven inutile inviolate knowledgeable locative mariner merriment multiplexer
     outsider palatable postmodernist precast prenatal prisoner rearmament reclusive recoil redraft
     redraw reductionist refresh refund regain rematch republication resurvey rewind teenager
@@ -149,29 +153,29 @@ TRANSPARENT = words("""
 # Word, category and parts, where the rules find a wrong tree or none.
 ANALYSES = _table("""
     depth N deep/A th, width N wide/A th, length N long/A th, strength N strong/A th,
-    breadth N broad/A th, truth N true/A th, warmth N warm/A th,
-    something N some/A thing/N, anything N any/A thing/N, everything N every/A thing/N,
-    someone N some/A one/N, anyone N any/A one/N, everyone N every/A one/N,
-    somebody N some/A body/N, anybody N any/A body/N, everybody N every/A body/N,
-    nobody N no/A body/N, nothing N no/A thing/N, website N web/N site/N,
-    smartphone N smart/A phone/N, hashtag N hash/N tag/N,
-    newsletter N news/N letter/N, inside N in/B side/N, insight N in/B sight/N,
-    inland N in/B land/N, inflow N in/B flow/N, alternative A alternate/V ive,
-    sensory A sense/V ory, supervisory A supervise/V ory, decorative A decorate/V ive,
-    cooperative A cooperate/V ive, fatty A fat/N y, hippie N hip/A ie, aspiration N aspire/V ion,
-    obligation N obligate/V ion, responsive A respond/V ive,
+    breadth N broad/A th, truth N true/A th, warmth N warm/A th, something N some/A thing/N,
+    anything N any/A thing/N, everything N every/A thing/N, someone N some/A one/N,
+    anyone N any/A one/N, everyone N every/A one/N, somebody N some/A body/N,
+    anybody N any/A body/N, everybody N every/A body/N, nobody N no/A body/N,
+    nothing N no/A thing/N, website N web/N site/N, smartphone N smart/A phone/N,
+    hashtag N hash/N tag/N, newsletter N news/N letter/N, inside N in/B side/N,
+    insight N in/B sight/N, inland N in/B land/N, inflow N in/B flow/N,
+    alternative A alternate/V ive, sensory A sense/V ory, supervisory A supervise/V ory,
+    decorative A decorate/V ive, cooperative A cooperate/V ive, fatty A fat/N y, hippie N hip/A ie,
+    aspiration N aspire/V ion, obligation N obligate/V ion, responsive A respond/V ive,
     battleship N battle/N ship/N, starship N star/N ship/N, lightship N light/N ship/N,
     spaceship N space/N ship/N, warship N war/N ship/N, steamship N steam/N ship/N,
     airship N air/N ship/N, flagship N flag/N ship/N, postman N post/N man/N,
     postcode N post/N code/N, postmark N post/N mark/N, countertop N counter/N top/N,
     beanie N bean/N ie, dearie N dear/A ie, softie N soft/A ie, junkie N junk/N ie,
-    pinkie N pink/A ie, axial A axis/N al, variety N various/A ity,
-    programmable A program/V able, nosedive N nose/N dive/N,
-    political A politics/N al,
-    humanize V human/A ize, humanise V human/A ize, eerily B eerie/A ly, eeriness N eerie/A ness,
-    gaily B gay/A ly, wholly B whole/A ly, daily A day/N ly, argument N argue/V ment,
-    simplicity N simple/A ity, vanity N vain/A ity, without B with/B out/B,
-    equatorial A equator/N al
+    pinkie N pink/A ie, axial A axis/N al, variety N various/A ity, inflammation N inflame/V ion,
+    inflammatory A inflame/V ory, reconciliation N reconcile/V ion, recognition N recognize/V ion,
+    conservative A conserve/V ive, congressional A congress/N al, flamethrower N flame/N thrower/N,
+    anachronistic A anachronism/N ic, responsible A response/N able, programmable A program/V able,
+    nosedive N nose/N dive/N, political A politics/N al, humanize V human/A ize,
+    humanise V human/A ize, eerily B eerie/A ly, eeriness N eerie/A ness, gaily B gay/A ly,
+    wholly B whole/A ly, daily A day/N ly, argument N argue/V ment, simplicity N simple/A ity,
+    vanity N vain/A ity, without B with/B out/B, equatorial A equator/N al
 """)
 
 # Words that are affixes, or accidents, in these places of a compound.
@@ -179,8 +183,8 @@ NOT_HEADS = words("""
     able age ant ate ion less like ship hood wise some most ward proof fold let ling ally ting ping
 """)
 NOT_MODIFIERS = words("""
-    be do so no ax in over under super counter post extra inter micro mini mid auto photo con per
-    fore arch macro psycho poly bio hypo homo hydro cardio amino metro tempo duo vice pro
+    amino arch auto ax be bio cardio con counter do duo extra fore homo hydro hypo in inter macro
+    metro micro mid mini no over per photo poly post pro psycho so super tempo under vice
 """)
 
 VERB_PREFIXES = words("re un mis over under out pre co up down fore inter counter")
@@ -193,14 +197,15 @@ PARADIGMS = {
         torpedo torpedoed torpedoed torpedoing torpedoes, relay relayed relayed relaying relays
     """).items()
 }
-# Archaic or doubtful forms whose spellings are attested only as other words.
-NOT_FORMS = frozenset(
-    tuple(pair.split(":"))
-    for pair in words("""
-        crow:crew stay:staid mow:mown plead:plead impanel:empanelled jell:gelled sic:sicced
-        shrive:shrove chide:chid gird:girt bless:blest rebind:rebound alight:alit
-    """)
-)
+# No irregular forms: they are archaic, attested only as other words, or mere variant spellings.
+NOT_IRREGULAR = words("""
+    crew staid mown plead empanelled gelled sicced shrove chid girt blest rebound alit
+    damndest distills distils forgoing forgoes foregoing foregoes fulfills fulfils jelling installs
+    instills instils gelling gels pricier priciest smoothes stonier tieing whirs chiles chillies
+    opera cola dive stamina trivia data media graffiti paparazzi zirconia pneumoniae lepidoptera
+    ani tori rami reis loca nostra pura tali soli ilia vela fila sacra calli hila bassi reales micra
+    sancta carpi cruces
+""")
 REGULAR_IN_SOUND = ("paid", "laid")
 
 # ARPAbet, where the dictionary's variants do not tell which is which.
@@ -210,6 +215,8 @@ SOUNDS = _table("""
     tear/V T EH1 R, tear/N T IH1 R, dove/VBD D OW1 V, dove/N D AH1 V, use/V Y UW1 Z, use/N Y UW1 S,
     close/V K L OW1 Z, close/A K L OW1 S, close/B K L OW1 S, sow/V S OW1, bow/V B AW1,
     reread/V R IY2 R IY1 D, reread/VBD R IY2 R EH1 D, misread/V M IH0 S R IY1 D,
-    leapt/VBD L EH1 P T, spelt/VBD S P EH1 L T, slunk/VBD S L AH1 NG K,
-    misread/VBD M IH0 S R EH1 D, proofread/V P R UW1 F R IY2 D, proofread/VBD P R UW1 F R EH2 D
+    leapt/VBD L EH1 P T, spelt/VBD S P EH1 L T, slunk/VBD S L AH1 NG K, desert/V D IH0 Z ER1 T,
+    exploit/V IH0 K S P L OY1 T, overcome/V OW2 V ER0 K AH1 M, overcame/VBD OW2 V ER0 K EY1 M,
+    undertake/V AH2 N D ER0 T EY1 K, overlook/V OW2 V ER0 L UH1 K, misread/VBD M IH0 S R EH1 D,
+    proofread/V P R UW1 F R IY2 D, proofread/VBD P R UW1 F R EH2 D
 """)

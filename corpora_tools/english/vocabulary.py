@@ -45,7 +45,7 @@ def _inflected_forms(sources: Sources) -> set[tuple[str, str]]:
     forms = set()
     for (word, category), slots in sources.paradigms.items():
         if category in "NA" and sources.wordnet.senses[word, category] and len(word) > 2:
-            for form in {form for slot in slots for form in slot} - {word}:
+            for form in {form for slot in slots for form in slot} - {word} - reviewed.NOT_IRREGULAR:
                 if sources.per_million(form) < 20 * sources.per_million(word):
                     forms |= {(form, c) for c in ("AB" if category == "A" else "N")}
     return forms - reviewed.ADDED

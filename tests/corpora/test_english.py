@@ -79,7 +79,7 @@ def test_lookalikes_are_not_split(lemmas, word):
 
 
 def test_every_combination_is_in_the_affix_table(lemmas):
-    allowed = {tuple(pattern) for pattern in COMPOUNDS}
+    allowed = set(COMPOUNDS)
     for affix in AFFIXES:
         for base, result in affix.selects:
             parts = (affix.form, base) if affix.is_prefix else (base, affix.form)
