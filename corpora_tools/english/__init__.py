@@ -61,6 +61,8 @@ def entries(*, inflection: bool = True, frequencies: bool = False) -> list[Entry
             node = (category, lemma.node, suffix)
             forms.append(Entry(word, node, count, sound or None, inflected[lemma.flags]))
         else:
+            # Irregular participles join the regular ones: smoothing swamps so small a category.
+            category = "VBD" if category == "VBN" else category
             forms.append(
                 Entry(word, (category, word), count, sound or None, inflected[frozenset()])
             )

@@ -41,7 +41,7 @@ def test_size_and_categories(everything, lemmas):
     inflected = [entry for entry in everything if "inflected" in entry.flags]
     assert len(lemmas) + len(inflected) == len(everything)
     assert 20_000 < len(inflected) <= 45_000
-    assert {e.node[0] for e in inflected} == {"NNS", "VBZ", "VBD", "VBN", "VBG", "JJR", "JJS"}
+    assert {e.node[0] for e in inflected} == {"NNS", "VBZ", "VBD", "VBG", "JJR", "JJS"}
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,7 @@ def test_size_and_categories(everything, lemmas):
         ("boxes", ["(NNS (N box) s)", "(VBZ (V (N box)) s)"]),
         ("walked", ["(VBD (V walk) ed)"]),
         ("happier", ["(JJR (A happy) er)"]),
+        ("rewritten", ["(VBD rewritten)"]),
         ("went", ["(VBD went)"]),
     ],
 )
