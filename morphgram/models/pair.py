@@ -12,6 +12,7 @@ import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
+from corpora_tools.files import collector_paused
 from corpora_tools.records import FeatureTable, Pair
 from morphgram.models.base import Model, option
 from morphgram.phonology import Alphabet, Form, Written, english
@@ -79,6 +80,7 @@ class PairModel(Model):
             for base, form in zip(bases, derived, strict=True)
         ]
 
+    @collector_paused()
     def fit(
         self, data: Any, features: Any = None, illicit: Any = None, encoding: str | None = None
     ) -> Self:
@@ -160,6 +162,7 @@ class PairModel(Model):
         """
         return to_frame(self.pair_table(pairs, statistic))
 
+    @collector_paused()
     def wug_table(
         self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
     ) -> Table:
@@ -179,6 +182,7 @@ class PairModel(Model):
                 ] or [(text, None, 0.0, None, None, None)]
         return self._table([row for text in texts for row in rows[text]])
 
+    @collector_paused()
     def pair_table(self, pairs: Any, statistic: str | None = None) -> Table:
         statistic = self.chosen_statistic(statistic)
         if not (isinstance(pairs, list) and all(hasattr(pair, "derived") for pair in pairs)):

@@ -134,6 +134,6 @@ def _change(base: str, derived: str, aligned: list[_Block]) -> Change | None:
 
 def _place(target: str, at: int, stem: str) -> int:
     """Which occurrence in the stem this is, counted from the nearer end."""
-    found = list(occurrences(target, stem))
+    found = occurrences(target, stem)
     from_start, from_end = found.index(at) + 1, len(found) - found.index(at)
     return -from_end if from_end <= from_start else from_start

@@ -1,6 +1,5 @@
 """What a pair changes, and where a change can apply. Forms here have one character a segment."""
 
-from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from morphgram.phonology import shared_ends
@@ -50,8 +49,11 @@ def sites(frame: Frame, form: str) -> list[Site]:
     """Where a frame fits, from left to right. Only an infix can fit more than once."""
     (first, first_place), (last, last_place) = frame[0], frame[-1]
     if first_place == "infix":
-        halves = ((form[:at], form[at + len(first) :]) for at in occurrences(first, form))
+        halves = [(form[:at], form[at + len(first) :]) for at in occurrences(first, form)]
         return [Site(kept[0][::-1], kept[1], kept) for kept in halves]
+    if first_place == "suffix":
+        stem = form.removesuffix(first)
+        return [Site(stem[::-1], "", (stem, ""))] if form.endswith(first) else []
     prefixed, suffixed = first_place == "prefix", last_place == "suffix"
     prefix, suffix = first * prefixed, last * suffixed
     if not (form.startswith(prefix) and form.endswith(suffix, len(prefix))):
@@ -60,7 +62,7 @@ def sites(frame: Frame, form: str) -> list[Site]:
     kept = [""] * prefixed
     done = 0
     for target, place in frame[prefixed : len(frame) - suffixed]:
-        found, nth = list(occurrences(target, stem)), int(place)
+        found, nth = occurrences(target, stem), int(place)
         if abs(nth) > len(found) or (at := found[nth - (nth > 0)]) < done:
             return []
         kept.append(stem[done:at])
@@ -69,9 +71,9 @@ def sites(frame: Frame, form: str) -> list[Site]:
     return [Site(stem[::-1] * suffixed, stem * prefixed, tuple(kept))]
 
 
-def occurrences(target: str, form: str) -> Iterator[int]:
+def occurrences(target: str, form: str) -> list[int]:
     """Where `target` starts. The empty string is found before and after every segment."""
-    at = form.find(target)
-    while at >= 0:
-        yield at
-        at = form.find(target, at + 1)
+    found = [form.find(target)]
+    while found[-1] >= 0:
+        found.append(form.find(target, found[-1] + 1))
+    return found[:-1]

@@ -17,6 +17,7 @@ from morphgram.models.mgl.evidence import evidence
 from morphgram.models.mgl.impugnment import ceilings
 from morphgram.models.mgl.learning import Learner
 from morphgram.models.mgl.notation import Notation
+from morphgram.models.mgl.state import all_counts, rule_state
 from morphgram.models.pair import Output, PairData, PairModel
 from morphgram.phonology import Form
 from morphgram.phonology.classes import NaturalClasses
@@ -70,11 +71,13 @@ class MGL(PairModel):
             log.warning("Phonology is off, so the illicit sequences are not used.")
         elif self.phonology and self.doppelgangers and self.alphabet.source != "letters":
             log.warning("No phonology is learned: that needs a list of illicit sequences.")
-        rules, counts = learner.learn_rules(np.nan_to_num(data.frequencies))
-        ceiling = None
+        frequencies = np.nan_to_num(data.frequencies)
+        rules, found = learner.learn_rules(frequencies)
+        counts = all_counts(learner, rules, found, frequencies, self.confidence)
         if self.impugnment:
-            ceiling = ceilings(rules, counts, learner.cells, self._tails, self.upper_confidence)
-        self.rules_ = ruleset.saved(learner, data.frequencies, rules, counts, ceiling)
+            most = ceilings(rules, found, learner.cells, self._tails, self.upper_confidence)
+            counts.adjusted[: len(most)] = np.minimum(counts.adjusted[: len(most)], most)
+        self.rules_ = rule_state(learner, rules, data.frequencies) | {"counts": counts._asdict()}
 
     @classmethod
     def english(cls, preset: str | None = None, **options: Any) -> Self:

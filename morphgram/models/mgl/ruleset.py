@@ -1,8 +1,8 @@
-"""The learned rules: how they are saved, and which of them is best for a form."""
+"""The learned rules: which of them fit a form, and which is best."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -13,7 +13,6 @@ from morphgram.models.mgl import statistics
 from morphgram.models.mgl.changes import Change, Site, factor
 from morphgram.models.mgl.contexts import EDGE, Tails
 from morphgram.models.mgl.index import CellIndex, Visit, applies
-from morphgram.models.mgl.learning import Learner, Rules
 from morphgram.models.mgl.repairs import Repairs
 
 
@@ -30,37 +29,6 @@ class Rule(NamedTuple):
     right: Side
 
 
-def saved(
-    learner: Learner,
-    frequencies: np.ndarray,
-    rules: Rules,
-    counts: np.ndarray,
-    ceiling: np.ndarray | None,
-) -> dict[str, Any]:
-    """The state that a RuleSet is made from. A class is saved as its members."""
-    tails = learner.tails
-    numbers: dict[int, int] = {}
-    sides = [numbers.setdefault(t, len(numbers)) for both in rules.tails for t in tails.apart(both)]
-    used, change = np.unique(rules.change, return_inverse=True)
-    frame_numbers = {frame: number for number, frame in enumerate(learner.frames)}
-    changes = [learner.changes[number] for number in used]
-    return {
-        "bases": [base for base, _ in learner.pairs],
-        "derived": [derived for _, derived in learner.pairs],
-        "frequencies": frequencies,
-        "rewrites": learner.repairs.rewrites,
-        "frames": learner.frames,
-        "changes": [(frame_numbers[frame], new) for frame, new in changes],
-        "cells": [[cell[column] for cell in learner.cells] for column in range(3)],
-        "classes": [tails.members(tail) for tail in numbers],
-        "open": [tails.is_open(tail) for tail in numbers],
-        # A rule's cell, change, left tail and right tail, and its four counts.
-        "rules": np.array([rules.cell, change, sides[::2], sides[1::2]], np.int32),
-        "counts": counts,
-        "ceiling": ceiling,
-    }
-
-
 class RuleSet:
     """Rules are numbered: the generalized ones first, and then each distinct pair's own."""
 
@@ -71,6 +39,7 @@ class RuleSet:
         self.rows: list[tuple[str, str]] = list(zip(state["bases"], state["derived"], strict=True))
         self.pairs = list(dict.fromkeys(self.rows))
         self.generalized = state["rules"].shape[1]
+        self.counts = statistics.Counts(**state["counts"])
         self.repairs = Repairs(state["rewrites"])
         self._tail_bits = lru_cache(maxsize=None)(self._tail)
         self._rankings: dict[str, Ranking] = {}
@@ -88,7 +57,7 @@ class RuleSet:
         return Rule(self.changes[own], *sides)
 
     def check(self) -> None:
-        rules, counts = self.state["rules"], self.state["counts"]
+        rules, counts = self.state["rules"], self.counts
         tails = min(len(self.state["classes"]), len(self.state["open"]))
         sizes = np.array([[len(self.cells)], [len(self.changes)], [tails], [tails]])
         texts = [*self.state["bases"], *self.state["derived"], *self.state["classes"]]
@@ -97,11 +66,11 @@ class RuleSet:
         sound = (
             rules.dtype.kind == "i"
             and ((rules >= 0) & (rules < sizes)).all()
-            and counts.shape == rules.shape
-            and (counts >= 0).all()
-            and (counts[::2] >= counts[1::2]).all()
+            and (np.diff(rules[0]) >= 0).all()
+            and all(column.shape == (len(self),) and (column >= 0).all() for column in counts)
+            and (counts.scope >= counts.hits).all()
+            and (counts.token_scope >= counts.token_hits).all()
             and self.state["frequencies"].shape == (len(self.rows),)
-            and (self.state["ceiling"] is None or self.state["ceiling"].shape == counts[0].shape)
             and all(0 < len(frame) == len(new) for frame, new in self.changes)
             and set("".join(texts)) <= self.tails.spelling.segments.keys()
         )
@@ -111,24 +80,6 @@ class RuleSet:
     @cached_property
     def index(self) -> CellIndex:
         return CellIndex(self.state["frames"], self.cells, self.tails)
-
-    @cached_property
-    def counts(self) -> statistics.Counts:
-        frequencies = np.nan_to_num(self.state["frequencies"]).tolist()
-        types: Counter[Any] = Counter([*self.rows, *self.state["bases"]])
-        tokens: dict[Any, float] = defaultdict(float)
-        for row, frequency in zip(self.rows, frequencies, strict=True):
-            tokens[row] += frequency
-            tokens[row[0]] += frequency
-        own = [(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in self.pairs]
-        both = np.hstack([self.state["counts"], np.transpose(own)])
-        in_cell = np.array([len(left + right) for _, left, right in self.cells], int)
-        in_word = [sum(map(len, factor(*pair)[1].kept)) for pair in self.pairs]
-        literals = np.concatenate([in_cell[self.state["rules"][0]], in_word])
-        ceiling = np.ones(len(self))
-        if self.state["ceiling"] is not None:
-            ceiling[: self.generalized] = self.state["ceiling"]
-        return statistics.Counts._make([*both[:2].astype(int), *both[2:], literals, ceiling])
 
     @cached_property
     def own_rules(self) -> dict[str, list[int]]:

@@ -20,8 +20,8 @@ class Counts(NamedTuple):
     token_hits: np.ndarray
     # How many segments its context spells out.
     literals: np.ndarray
-    # The most that impugnment leaves of its adjusted type reliability.
-    ceiling: np.ndarray
+    # Its adjusted type reliability, after any impugnment.
+    adjusted: np.ndarray
 
 
 def score(statistic: str, counts: Counts, confidence: float) -> np.ndarray:
@@ -31,15 +31,13 @@ def score(statistic: str, counts: Counts, confidence: float) -> np.ndarray:
     examples of the two use raw ones.
     """
     if statistic == "type-token":
-        by_type = score("adjusted-type", counts, confidence)
-        return by_type * score("adjusted-token", counts, confidence)
+        return counts.adjusted * score("adjusted-token", counts, confidence)
     if statistic == "length":
-        return score("adjusted-type", counts, confidence) * LENGTH_REWARD**counts.literals
+        return counts.adjusted * LENGTH_REWARD ** counts.literals.astype(float)
     measure, unit = statistic.split("-")
     scope, hits = counts[:2] if unit == "type" else counts[2:4]
     if measure == "adjusted":
-        limit = lower_limit(hits, scope, confidence)
-        return np.minimum(limit, counts.ceiling) if unit == "type" else limit
+        return counts.adjusted if unit == "type" else lower_limit(hits, scope, confidence)
     if measure == "raw":
         return hits / np.where(scope > 0, scope, 1)
     return (scope if measure == "scope" else hits).astype(float)
