@@ -23,6 +23,9 @@ class Rules(NamedTuple):
     top_counts: np.ndarray
     # The category and tokens of each subtree, which tell what a known base converts to.
     bases: Ragged
+    # Categories that only inflected words have. They are a layer with its own counts and no
+    # smoothing: an unknown root is a new lemma, never a new irregular plural.
+    inflected: np.ndarray
 
     def to_state(self) -> dict[str, Any]:
         return self._asdict()
@@ -42,6 +45,7 @@ class Rules(NamedTuple):
         check_array(self.counts, np.float64, heads.shape)
         check_array(self.tops, np.int32, (len(self.top_counts),), 0, size)
         check_array(self.top_counts, np.float64, (len(self.tops),))
+        check_array(self.inflected, np.int32, (len(self.inflected),), 0, size)
         children = np.delete(self.rows.values, heads)
         if not vocabulary.has_role[:-1].ravel()[children[children >= 0]].all():
             raise ValueError("a rule has no known morpheme")
@@ -72,7 +76,12 @@ def count_rules(entries: Sequence[Entry], weights: np.ndarray, vocabulary: Vocab
     for entry, weight in zip(entries, weights.tolist(), strict=True):
         tops[visit(entry.node, weight)[0]] += weight
     converting = {c for rule in counts if is_conversion(rule) for c in (rule[0], ~rule[1])}
-    return pack(list(numbers), counts, tops, [base for base in bases if base[0] in converting])
+    inflected = {numbers[entry.node[0]] for entry in entries if "inflected" in entry.flags}
+    if inflected:
+        inflected -= {~child for rule in counts for child in rule[1:] if child < 0}
+        inflected -= {numbers[entry.node[0]] for entry in entries if "inflected" not in entry.flags}
+    convertible = [base for base in bases if base[0] in converting]
+    return pack(list(numbers), counts, tops, convertible, sorted(inflected))
 
 
 def is_conversion(rule: Sequence[int]) -> bool:
@@ -84,6 +93,7 @@ def pack(
     counts: Mapping[tuple[int, ...], float],
     tops: Mapping[int, float],
     bases: Sequence[tuple[int, ...]] = (),
+    inflected: Sequence[int] = (),
 ) -> Rules:
     return Rules(
         categories,
@@ -92,4 +102,5 @@ def pack(
         np.array(list(tops), np.int32),
         np.array(list(tops.values()), float),
         pack_rows(bases),
+        np.array(inflected, np.int32),
     )

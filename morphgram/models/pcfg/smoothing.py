@@ -26,11 +26,12 @@ def smooth(rules: Rules, vocabulary: Vocabulary, alpha: float) -> Smoothed:
     is_flat = (children > 2) | ((children == 2) & ends_are_leaves)
     prefixes, roots, suffixes = vocabulary.has_role.sum(axis=0).tolist()
     outcomes = roots + size * (prefixes + suffixes) + size * size + size
+    alphas = np.full(size, alpha)
+    alphas[rules.inflected] = 0
     totals = np.bincount(parents, rules.counts, size)
-    totals = totals + alpha * (outcomes + np.bincount(parents[is_flat], minlength=size))
+    totals = totals + alphas * (outcomes + np.bincount(parents[is_flat], minlength=size))
     totals[totals == 0] = 1
     top = np.zeros(size)
     top[rules.tops] = rules.top_counts + alpha
-    return Smoothed(
-        (rules.counts + alpha) / totals[parents], is_flat, alpha / totals, top / top.sum()
-    )
+    seen = (rules.counts + alphas[parents]) / totals[parents]
+    return Smoothed(seen, is_flat, alphas / totals, top / top.sum())
