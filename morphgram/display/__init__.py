@@ -1,0 +1,1 @@
+"""Shows results: drawings, figures, LaTeX and the HTML report."""

@@ -1,0 +1,1 @@
+"""Tests models against gold trees and human ratings."""

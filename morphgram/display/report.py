@@ -1,0 +1,172 @@
+"""An evaluation of ratings as one HTML page, which runs no script and fetches nothing."""
+
+from __future__ import annotations
+
+import base64
+import os
+import warnings
+from collections.abc import Mapping
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from corpora_tools.files import atomic_write
+from morphgram.display.figures import figure_bytes
+from morphgram.display.ratings_figures import drawn_structures, ratings_figures
+from morphgram.display.ratings_tables import Cell, Exhibit, exhibits
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from morphgram.evaluation.ratings import RatingsEvaluation
+
+DEFAULT_TITLE = "Models against ratings"
+
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #1b1b1b; background: #fff;
+       max-width: 50rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
+h1 { line-height: 1.2 }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; break-after: avoid }
+figure { margin: 1.5rem 0; break-inside: avoid }
+figcaption { font-size: .9rem; color: #444; margin: .5rem 0 }
+img { width: 100% }
+summary { cursor: pointer; color: #005a8c; margin: .5rem 0 }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; border-block: 2px solid; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .8rem; text-align: left }
+th { border-bottom: 1px solid; font-weight: 600 }
+tbody tr:nth-child(even) { background: #f4f4f4 }
+.number { text-align: right; white-space: nowrap }
+.simulated { background: #fff3cd; border-left: 4px solid #e69f00; padding: .5rem 1rem }
+dl { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 3fr); gap: .1rem 1rem;
+     font-size: .9rem }
+dt { color: #444 }
+dd { margin: 0 }
+</style>
+"""
+
+
+def save_report(
+    evaluation: RatingsEvaluation, path: str | os.PathLike[str], title: str = DEFAULT_TITLE
+) -> None:
+    """Writes the tables, the figures and where they came from, as one self-contained page."""
+    content = to_html(evaluation, title).encode(errors="replace")
+    with atomic_write(path) as file:
+        file.write(content)
+
+
+def to_html(evaluation: RatingsEvaluation, title: str = DEFAULT_TITLE) -> str:
+    facts = evaluation.provenance
+    counts = facts["counts"]
+    tables = {name: _table(name, exhibit) for name, exhibit in exhibits(evaluation).items()}
+    drawn = ratings_figures(evaluation)
+    shown, structures = len(drawn_structures(evaluation)), evaluation.words["structure"].nunique()
+    partial = f" Only {shown} of the {structures} structures are drawn." * (shown < structures)
+    captions = {
+        "distribution": f"Figure 1. The distribution of z-scored ratings, by structure.{partial}",
+        "deviance": "Figure 2. Each model's drop in deviance from the baseline. A bar above the "
+        "dashed line (3.84) is significant at p < 0.05.",
+        "residuals": "Figure 3. Residual accuracy by structure: the mean over affixes and, where "
+        "there are several, its standard error. Above the dashed line, a model's residuals are "
+        f"smaller than the baseline's.{partial}",
+    }
+    figures = {name: _figure(drawn[name], caption) for name, caption in captions.items()}
+    parts = [
+        f"<title>{escape(title)}</title>",
+        f"<h1>{escape(title)}</h1>",
+        '<p class="simulated">These ratings are <strong>simulated</strong>. No person gave them, '
+        "and they are no evidence about any model.</p>" * facts["simulated"],
+        _paragraph(
+            f"{counts['trials']:,} ratings of {counts['words']:,} words by "
+            f"{counts['subjects']:,} subjects, z-scored within subject. Every fit uses these same "
+            f"trials. The baseline is {facts['settings']['baseline']}, by maximum likelihood, and "
+            "each model adds its score as one fixed effect (Oseki & Marantz 2020)."
+        ),
+        "".join(["<ul>", *(f"<li>{escape(note)}</li>" for note in facts["notes"]), "</ul>"]),
+        "<h2>Ratings</h2>",
+        figures["distribution"],
+        "<h2>Effect accuracy</h2>",
+        tables.get("effects") or _paragraph("No two structures were contrasted."),
+        "<h2>Deviance accuracy</h2>",
+        figures["deviance"],
+        tables["deviance"],
+        "<h2>Comparisons between models</h2>",
+        tables.get("comparisons") or _paragraph("There is only one model."),
+        "<h2>Residual accuracy</h2>",
+        _paragraph(
+            "This is weak evidence. The word intercepts absorb most of what a word's score "
+            "explains, so even a good model's residual accuracy is tiny and may be negative."
+        ),
+        figures["residuals"],
+        tables["residuals"],
+        _folded("By affix", tables.get("affixes")),
+        "<h2>Details</h2>",
+        _folded("Fixed effects", tables["coefficients"]),
+        _folded("Variance components", tables["variances"]),
+        _folded("Ratings and scores of each word", tables["words"]),
+        "<h2>Data, settings and versions</h2>",
+        _facts("Trials", counts),
+        _facts("Dropped subjects", facts["dropped_subjects"]),
+        *(_facts(f"File of {role}", file) for role, file in facts["files"].items()),
+        *(_facts(f"Model: {name}", origin) for name, origin in facts["predictors"].items()),
+        _facts("Settings", facts["settings"]),
+        _facts("Versions", facts["versions"]),
+    ]
+    return _HEAD + "\n".join(filter(None, parts)) + "\n</html>\n"
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _folded(heading: str, html: str | None) -> str:
+    return f"<details><summary>{escape(heading)}</summary>{html}</details>" if html else ""
+
+
+def _cell(cell: Cell, tag: str) -> str:
+    text = f"<strong>{escape(cell.text)}</strong>" if cell.best else escape(cell.text)
+    return f'<{tag} class="number">{text}</{tag}>' if cell.numeric else f"<{tag}>{text}</{tag}>"
+
+
+def _table(name: str, exhibit: Exhibit) -> str:
+    header, *body = (
+        f"<tr>{''.join(_cell(cell, 'td' if index else 'th') for cell in row)}</tr>\n"
+        for index, row in enumerate(exhibit.rows)
+    )
+    return (
+        f'<figure><figcaption>{escape(exhibit.caption)}</figcaption><div class="scroll">\n'
+        f'<table id="{name}"><thead>{header}</thead><tbody>{"".join(body)}</tbody></table>'
+        "</div></figure>"
+    )
+
+
+def _figure(figure: Figure, caption: str) -> str:
+    with warnings.catch_warnings():
+        # The browser draws the text, with its own fonts.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        image = base64.b64encode(figure_bytes(figure, "svg")).decode()
+    return (
+        f'<figure><img alt="{escape(caption)}" src="data:image/svg+xml;base64,{image}">\n'
+        f"<figcaption>{escape(caption)}</figcaption></figure>"
+    )
+
+
+def _facts(heading: str, facts: Mapping[str, Any]) -> str:
+    rows = "".join(
+        f"<dt>{escape(name)}</dt><dd>{escape(_fact(value))}</dd>\n" for name, value in facts.items()
+    )
+    return f"<h3>{escape(heading)}</h3>" + (f"<dl>{rows}</dl>" if rows else "<p>None.</p>")
+
+
+def _fact(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name} = {_fact(each)}" for name, each in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
