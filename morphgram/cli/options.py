@@ -1,13 +1,12 @@
 """Options that several commands share."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 import click
 
 import corpora_tools
-
-BATCH_SIZE = 20_000
+from morphgram import parallel
 
 output_format = click.option(
     "--format",
@@ -31,6 +30,9 @@ models = click.option(
     help="A model file or a built-in name; repeat it to compare.  [default: English]",
 )
 preset = click.option("--preset", help="Use the built-in models as a paper set them up.")
+jobs = click.option(
+    "-j", "--jobs", type=int, metavar="N", help="Worker processes; -1 is every core.  [default: 1]"
+)
 
 
 def word_batches(
@@ -40,5 +42,4 @@ def word_batches(
     if not words and path is None:
         raise click.UsageError("Give some words, or a file of them with -i (- is standard input).")
     stream = chain(words, corpora_tools.read_words(path, encoding=encoding) if path else ())
-    size = max(1, BATCH_SIZE // rows_per_word)
-    return chain([list(islice(stream, size))], iter(lambda: list(islice(stream, size)), []))
+    return parallel.batches(stream, rows_per_word)

@@ -26,6 +26,8 @@ from morphgram.table import Table
 if TYPE_CHECKING:
     import nltk
 
+    from morphgram.models.pcfg.explanation import Explainer
+
 
 class PCFG(ParsingModel):
     """A probabilistic context-free grammar whose rules name their affixes, as in N -> A 'ness'."""
@@ -125,6 +127,12 @@ class PCFG(ParsingModel):
             pieces[unknown] = [" " + escape(form) for form in forms]
         pieces[offsets[1:] - 1] = ")\n"
         return ("\n" + "".join(pieces.tolist()))[:-1].split("\n ")[1:]
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        from morphgram.models.pcfg.explanation import Explainer
+
+        return Explainer(self)
 
     def to_nltk(self) -> nltk.PCFG:
         """The same distribution, with every smoothed rule listed and unknown roots as `<unk>`."""

@@ -66,7 +66,7 @@ def start_label(model: PCFG) -> str:
     return label
 
 
-def _renormalised(model: PCFG, rule: list[int] | tuple[int, ...], probability: float) -> float:
+def renormalised(model: PCFG, rule: list[int] | tuple[int, ...], probability: float) -> float:
     mass = model.finite_mass
     for child in rule[1:]:
         probability *= mass[~child] if child < 0 else 1
@@ -88,7 +88,7 @@ def rule_table(model: PCFG) -> Table:
     seen = zip(unpack_rows(rules.rows), rules.counts.tolist(), model.smoothed.seen, strict=True)
     for rule, count, probability in sorted(seen, key=lambda row: -row[1]):
         by_name = named(model, rule)
-        probability = _renormalised(model, rule, probability)
+        probability = renormalised(model, rule, probability)
         rows.append((rule_text(by_name), rule_type(by_name), count, probability))
     return from_rows(["rule", "type", "count", "probability"], rows)
 
@@ -119,7 +119,7 @@ def to_nltk(model: PCFG) -> nltk.PCFG:
     start, labels = start_label(model), model.rules.categories
     tops = [(start, (labels[top],)) for top in model.rules.tops]
     weighted = list(zip(tops, _top_probabilities(model), strict=True))
-    weighted += [(named(model, r), _renormalised(model, r, p)) for r, p in probabilities.items()]
+    weighted += [(named(model, r), renormalised(model, r, p)) for r, p in probabilities.items()]
     return nltk.PCFG(
         nltk.Nonterminal(start),
         [
