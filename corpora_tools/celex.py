@@ -8,10 +8,10 @@ from corpora_tools.celex_files import LAYOUTS, Database, Layout, rows, token_cou
 from corpora_tools.errors import InputError
 from corpora_tools.files import Document, FilePath, collector_paused
 from corpora_tools.records import Entry
+from corpora_tools.shapes import checked_word
 from corpora_tools.struclab import UNKNOWN_CLASS, parse_struclab
 from corpora_tools.structures import STRUCTURES, structure_of
 from corpora_tools.tally import Tally
-from corpora_tools.treebanks import checked_word
 from corpora_tools.trees import Node
 
 # Oseki and Marantz (2020), section 2.2, for English.

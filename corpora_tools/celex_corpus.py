@@ -11,6 +11,7 @@ from nltk.corpus.reader.api import CorpusReader
 from corpora_tools.celex import read_celex
 from corpora_tools.celex_files import Database
 from corpora_tools.celex_paradigms import celex_pairs
+from corpora_tools.errors import OptionError
 from corpora_tools.files import FilePath
 from corpora_tools.records import Entry, Pair
 from corpora_tools.sequences import syllables, tagged_morphemes
@@ -18,7 +19,10 @@ from corpora_tools.trees import leaves
 
 
 class CelexCorpusReader(CorpusReader):
-    """One language of the database in the folder `root`. `options` are those of `read_celex`."""
+    """One language of the database in the folder `root`. `options` are those of `read_celex`.
+
+    As for any NLTK corpus, `root` must lie under a folder in `nltk.data.path`.
+    """
 
     def __init__(self, root: FilePath, language: str | None = None, **options: Any) -> None:
         self._source, self._language, self._options = root, language, options
@@ -30,7 +34,12 @@ class CelexCorpusReader(CorpusReader):
             if os.path.isdir(root)
             else os.path.commonpath([p.parent for p in paths])
         )
-        super().__init__(str(folder), sorted(path.relative_to(folder).as_posix() for path in paths))
+        names = sorted(path.relative_to(folder).as_posix() for path in paths)
+        try:
+            super().__init__(str(folder), names)
+        except PermissionError as error:
+            advice = f"nltk.data.path.append({str(folder)!r})"
+            raise OptionError(f"NLTK opens only corpora on its data path; run {advice}") from error
 
     @cached_property
     def _entries(self) -> list[Entry]:

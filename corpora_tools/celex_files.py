@@ -125,7 +125,7 @@ class Database:
     def column(self, topic: str, field: int) -> Iterator[tuple[str, int, str, str]]:
         """(file, line, number, value) for each row of the sister file on `topic`, if present."""
         if path := self.files.get(f"{self.letter}{topic}{self.unit}"):
-            document = open_document(path, self.encoding, "celex")
+            document = Document(path, self.encoding)
             for line, fields in rows(document):
                 if len(fields) <= field:
                     problem = f"expected more than {field} fields, found {len(fields)}"

@@ -1,18 +1,18 @@
 """Paired forms from CELEX's word forms."""
 
 from collections import Counter
-from os.path import commonprefix
 from typing import NamedTuple
 
 from corpora_tools.celex_files import Database, rows, token_count
 from corpora_tools.disc import plain_segments
 from corpora_tools.errors import InputError, OptionError, require_choice
 from corpora_tools.files import Document, FilePath, collector_paused
+from corpora_tools.pairs import closest_base
 from corpora_tools.records import Pair
 from corpora_tools.tally import Tally
 
 # Names for FlectType codes. Of several codes, a lemma gives the first that it has.
-CELLS = {
+CELLS: dict[str, dict[str, tuple[str, ...]]] = {
     "e": {
         "present": ("i", "e1S"),
         "past": ("a1S", "a3S", "aP"),
@@ -69,7 +69,8 @@ def celex_pairs(
     database = Database(source, "w", language, encoding)
     name = database.document.name
     tally = Tally(name, skip_broken, "lemmas")
-    pairs, kept = [], 0
+    pairs: list[Pair] = []
+    kept = 0
     with collector_paused():
         lemmas = _paradigms(database, tally)
         present = Counter(code for forms in lemmas for form in forms for code in form.codes)
@@ -92,8 +93,9 @@ def celex_pairs(
                 continue
             kept += 1
             found: dict[tuple[str, str], Pair] = {}
+            by_spelling = {form.spelling: form for form in bases}
             for output in outputs:
-                origin = max(bases, key=lambda b: len(commonprefix([b.spelling, output.spelling])))
+                origin = by_spelling[closest_base(by_spelling, output.spelling)]
                 first, second = (
                     plain_segments(sounds[form.number], stress) if sounds else form.spelling
                     for form in (origin, output)

@@ -1,6 +1,7 @@
 """One value as the text of a cell, and back."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from corpora_tools.penn import format_tree
@@ -23,12 +24,18 @@ def as_text(value: Any) -> str:
     if hasattr(value, "label"):
         return format_tree(from_nltk(value))
     if isinstance(value, float):
-        text = repr(float(value))
-        # 1.234 could be read as a count with a thousands separator; 1.2340 cannot.
-        return (
-            "" if text == "nan" else text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
-        )
+        return "" if value != value else repr(float(value)).removesuffix(".0")
     return str(value).lower() if type(value).__name__ == "bool" else str(value)
+
+
+def column_text(values: Sequence[Any]) -> list[str]:
+    """A column's cells. If all decimals are like 1.234, which could be thousands, they get a 0."""
+    cells = list(map(as_text, values))
+    decimals = [i for i, value in enumerate(values) if isinstance(value, float) and "." in cells[i]]
+    if all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cells[i]) for i in decimals):
+        for index in decimals:
+            cells[index] += "0"
+    return cells
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -2,64 +2,53 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable
 from typing import Any
 
 import corpora_tools
 from corpora_tools.catalogue import DATASETS, is_dataset
+from corpora_tools.conversion_settings import Settings
 from corpora_tools.errors import OptionError, require_choice
 from corpora_tools.files import Document, FilePath, suffix
-from corpora_tools.sources import Source, recognise
-from corpora_tools.tables import find_table, having
+from corpora_tools.sources import recognise
+from corpora_tools.surveys import is_wide_header
+from corpora_tools.tables import has_header, having
 from corpora_tools.trees import leaves
 
 log = logging.getLogger(__name__)
 
-FORMATS = ("celex", "penn", "unimorph", "morphynet", "treeseg", "mgl", "pairs")
-TARGETS = ("treebank", "penn", "pairs", "mgl", "sequences", "counts", "features", "illicit")
+FORMATS = (
+    "celex",
+    "penn",
+    "unimorph",
+    "morphynet",
+    "treeseg",
+    "mgl",
+    "pairs",
+    "ratings",
+    "features",
+    "segmentation",
+)
+TARGETS = (
+    "treebank",
+    "penn",
+    "pairs",
+    "mgl",
+    "sequences",
+    "counts",
+    "ratings",
+    "features",
+    "illicit",
+)
 _FROM_PAIRS = ("pairs", "mgl")
-_TARGET_OF_SUFFIX = {".in": "mgl", ".mrg": "penn", ".penn": "penn", ".trees": "penn"}
-
-
-@dataclass
-class _Settings:
-    """The options of `convert`. One that no step takes is an error, not passed over in silence."""
-
-    language: str | None = None
-    all_parses: bool = False
-    filtered: bool = False
-    keep_unanalysed: bool = False
-    affix_labels: Sequence[str] = ()
-    base: str | None = None
-    derived: str | None = None
-    affixes: Sequence[str] = ()
-    sound: bool = False
-    stress: bool = False
-    frequency: str | None = None
-    single_words: bool = False
-    features: Source | None = None
-    illicit: Source | None = None
-    test_forms: Source | None = None
-    encoding: str | None = None
-    skip_broken: bool = False
-    taken: set[str] = field(
-        default_factory=lambda: {"taken", "encoding", "skip_broken"}, init=False
-    )
-
-    def given(self) -> dict[str, Any]:
-        values = {option.name: getattr(self, option.name) for option in fields(self)}
-        return {
-            n: v for n, v in values.items() if v is not None and v is not False and not _is_empty(v)
-        }
-
-    def take(self, names: str) -> dict[str, Any]:
-        self.taken.update(names.split())
-        return {name: value for name, value in self.given().items() if name in names.split()}
-
-
-def _is_empty(value: Any) -> bool:
-    return isinstance(value, tuple | list) and not value
+_TARGET_OF_SUFFIX = {
+    ".in": "mgl",
+    ".fea": "features",
+    ".ill": "illicit",
+    ".mrg": "penn",
+    ".penn": "penn",
+    ".trees": "penn",
+}
 
 
 def convert(
@@ -73,15 +62,8 @@ def convert(
 
     Left out, `source_format` is recognised, and `to` is whatever the source naturally holds.
     """
-    settings = _Settings(**options)
+    settings = Settings(**options)
     name = os.fspath(source)
-    if (
-        name != "-"
-        and os.path.isfile(name)
-        and os.path.exists(output)
-        and os.path.samefile(name, output)
-    ):
-        raise OptionError(f"the output would overwrite the input, {name}")
     is_named = isinstance(source, str) and (is_dataset(name) or name == "english")
     if os.path.isdir(name) or (is_named and not os.path.isfile(name)):
         opened: Any = source
@@ -97,6 +79,9 @@ def convert(
     require_choice("the target", to, TARGETS)
     if to in ("penn", "mgl", "illicit") and suffix(output) in (".csv", ".xlsx"):
         raise OptionError(f"{to} is plain text, so it cannot be written as {suffix(output)}")
+    _protect_inputs(
+        [source, settings.features, settings.illicit, settings.test_forms], output, settings
+    )
     write = _prepare(opened, source_format, to, settings)
     if unused := sorted(settings.given().keys() - settings.taken):
         listed = ", ".join(name.replace("_", "-") for name in unused)
@@ -104,22 +89,42 @@ def convert(
     write(output)
 
 
+def _protect_inputs(inputs: list[Any], output: FilePath, settings: Settings) -> None:
+    from corpora_tools.java_writer import features_path
+
+    outputs = [output] if settings.features is None else [output, features_path(output)]
+    for path in (p for p in inputs if isinstance(p, str | os.PathLike) and os.path.isfile(p)):
+        if any(os.path.exists(o) and os.path.samefile(path, o) for o in outputs):
+            raise OptionError(f"the output would overwrite the input, {path}")
+
+
 def _format_of(opened: Any) -> str:
     if not isinstance(opened, Document):
         if isinstance(opened, str) and is_dataset(opened):
-            return "pairs" if "pairs" in DATASETS[opened.partition(":")[0]].parts else "penn"
+            name, _, part = opened.partition(":")
+            part = part or next(iter(DATASETS[name].parts))
+            return {"trials": "ratings"}.get(part, part if part in FORMATS else "penn")
         from corpora_tools.celex_files import is_database
 
         return "penn" if opened == "english" and not is_database(opened) else "celex"
-    if find_table(opened, having("tree")) is not None:
-        return "penn"
-    if find_table(opened, having("base", "derived")) is not None:
-        return "pairs"
     found = recognise(opened)
-    return "mgl" if found == "fea" or opened.suffix == ".ill" else found or "penn"
+    if found == "fea" or opened.suffix == ".ill":
+        return "mgl"
+    headers = {
+        "penn": having("tree"),
+        "ratings": having("rating"),
+        "pairs": having("base", "derived"),
+        "features": having("segment"),
+    }
+    for name, is_header in () if found else headers.items():
+        if has_header(opened, is_header):
+            return name
+    return found or ("ratings" if has_header(opened, is_wide_header) else "penn")
 
 
-def _natural_target(opened: Any, source_format: str, settings: _Settings) -> str:
+def _natural_target(opened: Any, source_format: str, settings: Settings) -> str:
+    if source_format in ("ratings", "features", "segmentation"):
+        return source_format.replace("segmentation", "sequences")
     if source_format == "mgl" and isinstance(opened, Document):
         if recognise(opened) == "fea":
             return "features"
@@ -139,31 +144,39 @@ def _natural_target(opened: Any, source_format: str, settings: _Settings) -> str
 
 
 def _prepare(
-    opened: Any, source_format: str, to: str, settings: _Settings
+    opened: Any, source_format: str, to: str, settings: Settings
 ) -> Callable[[FilePath], Any]:
     """Reads everything, and gives the function that writes it."""
-    from corpora_tools.writers import write_lines, write_records, write_trees
+    from corpora_tools.writers import sequence_columns, write_records, write_trees
 
     if to == "counts":
         counts = _counts(opened, source_format, settings)
         return lambda output: corpora_tools.write_table(output, counts)
+    if to == "ratings":
+        ratings = corpora_tools.read_ratings(opened)
+        _report(opened, len(ratings))
+        return lambda output: write_records(output, ratings)
     if to == "features":
         features = corpora_tools.read_features(opened)
         _report(opened, len(features.values))
-        return lambda output: write_records(output, features)
+        return lambda output: corpora_tools.write_features(output, features)
     if to == "illicit":
         sequences = corpora_tools.read_illicit(opened)
         _report(opened, len(sequences))
-        return lambda output: write_lines(output, sequences)
+        return lambda output: corpora_tools.write_illicit(output, sequences)
     if to in _FROM_PAIRS:
         pairs = _pairs(opened, source_format, settings)
         if to == "pairs":
             return lambda output: write_records(output, pairs)
         sections = _learner_sections(opened, source_format, settings)
         return lambda output: corpora_tools.write_learner_files(output, pairs, **sections)
+    if to == "sequences" and source_format == "segmentation":
+        words = corpora_tools.read_segmentations(opened, **settings.take("encoding skip_broken"))
+        columns = {"word": [w for w, _ in words], "morphemes": ["+".join(m) for _, m in words]}
+        return lambda output: corpora_tools.write_table(output, columns)
     entries = _entries(opened, source_format, settings)
     if to == "sequences":
-        return lambda output: corpora_tools.write_table(output, _sequences(entries))
+        return lambda output: corpora_tools.write_table(output, sequence_columns(entries))
     if to == "penn" and any(e.frequency or e.word != "".join(leaves(e.node)) for e in entries):
         log.warning("Bare trees hold no spellings or frequencies; --to treebank keeps them")
     return lambda output: (write_trees if to == "penn" else write_records)(output, entries)
@@ -175,9 +188,10 @@ def _report(opened: Any, count: int) -> None:
     )
 
 
-def _entries(opened: Any, source_format: str, settings: _Settings) -> list[Any]:
-    if source_format in ("unimorph", "mgl", "pairs"):
-        raise OptionError(f"{source_format} holds no trees; convert it --to pairs")
+def _entries(opened: Any, source_format: str, settings: Settings) -> list[Any]:
+    if source_format not in ("celex", "penn", "morphynet", "treeseg"):
+        natural = _natural_target(opened, source_format, settings)
+        raise OptionError(f"this {source_format} file holds no trees; convert it --to {natural}")
     common = "encoding skip_broken"
     if source_format == "celex":
         names = f"{common} language all_parses filtered keep_unanalysed"
@@ -192,14 +206,14 @@ def _entries(opened: Any, source_format: str, settings: _Settings) -> list[Any]:
     )
 
 
-def _pairs(opened: Any, source_format: str, settings: _Settings) -> list[Any]:
+def _pairs(opened: Any, source_format: str, settings: Settings) -> list[Any]:
     cells = "encoding skip_broken base derived single_words"
     if source_format == "unimorph":
         return corpora_tools.unimorph_pairs(opened, **settings.take(cells))
     if source_format == "celex" and not settings.affixes:
         names = f"{cells} language sound stress frequency"
         return corpora_tools.celex_pairs(opened, **settings.take(names))
-    if source_format in _FROM_PAIRS:
+    if source_format in (*_FROM_PAIRS, "ratings"):
         pairs = corpora_tools.read_pairs(opened)
         _report(opened, len(pairs))
         return pairs
@@ -207,7 +221,7 @@ def _pairs(opened: Any, source_format: str, settings: _Settings) -> list[Any]:
     return corpora_tools.affix_pairs(entries, **settings.take("affixes sound stress single_words"))
 
 
-def _learner_sections(opened: Any, source_format: str, settings: _Settings) -> dict[str, Any]:
+def _learner_sections(opened: Any, source_format: str, settings: Settings) -> dict[str, Any]:
     sections: dict[str, Any] = {}
     if source_format == "mgl":
         original = corpora_tools.read_learner_file(opened)
@@ -220,35 +234,15 @@ def _learner_sections(opened: Any, source_format: str, settings: _Settings) -> d
     return sections | {n: readers[n](v) for n, v in settings.take(" ".join(readers)).items()}
 
 
-def _counts(opened: Any, source_format: str, settings: _Settings) -> dict[str, list[Any]]:
-    from corpora_tools.celex import PUBLISHED_COUNTS
+def _counts(opened: Any, source_format: str, settings: Settings) -> dict[str, list[Any]]:
     from corpora_tools.structures import STRUCTURES, structure_of
 
-    if source_format == "celex":
-        settings.take("filtered")  # the table shows the counts before and after the filters
-        counts = corpora_tools.celex_counts(
-            opened, **settings.take("language encoding skip_broken")
-        )
-    else:
+    if source_format != "celex":
         found = [structure_of(entry.node) for entry in _entries(opened, source_format, settings)]
-        counts = {structure: found.count(structure) for structure in STRUCTURES}
-    columns: dict[str, list[Any]] = {"class": list(counts), "count": list(counts.values())}
-    if source_format == "celex":
-        columns["published_english"] = list(map(PUBLISHED_COUNTS.get, counts))
-    return columns
+        return {"class": list(STRUCTURES), "count": list(map(found.count, STRUCTURES))}
+    from corpora_tools.celex import PUBLISHED_COUNTS, celex_counts
 
-
-def _sequences(entries: list[Any]) -> dict[str, list[Any]]:
-    from corpora_tools.penn import escape
-    from corpora_tools.sequences import characters, syllables, tagged_morphemes
-
-    def spaced(units: Any) -> str:
-        return " ".join(map(escape, units))
-
-    return {
-        "word": [entry.word for entry in entries],
-        "frequency": [entry.frequency for entry in entries],
-        "morphemes": [spaced(map("/".join, tagged_morphemes(entry.node))) for entry in entries],
-        "syllables": [spaced(syllables(entry.pronunciation or "")) for entry in entries],
-        "characters": [spaced(characters(entry.word)) for entry in entries],
-    }
+    settings.take("filtered")  # the table shows the counts before and after the filters
+    counts = celex_counts(opened, **settings.take("language encoding skip_broken"))
+    published = list(map(PUBLISHED_COUNTS.get, counts))
+    return {"class": list(counts), "count": list(counts.values()), "published_english": published}

@@ -27,7 +27,7 @@ class InputError(MorphgramError, ValueError):
         return InputError(self.problem, source, line, self.text, self.column)
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.source, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.source, f"line {self.line}" if self.line else None]))
         message = f"{place}: {self.problem}" if place else self.problem
         if self.text is None or self.column is None:
             return message

@@ -1,17 +1,19 @@
 """Feature tables: a row for each segment and a column for each feature."""
 
+import logging
 import re
 
 from corpora_tools.errors import InputError
 from corpora_tools.files import Document
-from corpora_tools.numerals import is_missing
+from corpora_tools.numerals import is_missing, is_number
 from corpora_tools.records import FeatureTable
 from corpora_tools.sources import Source, open_source, require_records, require_table, wrong_kind
 from corpora_tools.tables import Table, find_table, having
 
+log = logging.getLogger(__name__)
+
 _EXPECTED = "a feature table: a `segment` column, then a column for each feature"
 _SIGNS = {"+": 1, "-": 0, "−": 0, "–": 0}
-_INTEGER = re.compile(r"([+-]?\d{1,9})(?:[.,]0+)?")
 
 
 def read_features(
@@ -45,6 +47,9 @@ def _find(document: Document) -> Table:
 def features_of(table: Table) -> FeatureTable:
     segments = table.required("segment")
     features = table.others("segment", "ascii")
+    if notes := [name for name, index in features.items() if _is_prose(table.columns[index])]:
+        log.info("%s: passed over the text in %s", table.name, ", ".join(notes))
+        features = {name: index for name, index in features.items() if name not in notes}
     if not features:
         raise InputError("has no feature columns", table.name)
     columns = [table.columns[index] for index in features.values()]
@@ -60,9 +65,27 @@ def features_of(table: Table) -> FeatureTable:
     return FeatureTable(tuple(features), values)
 
 
+def _is_prose(cells: list[str]) -> bool:
+    """Whether a column holds examples or remarks, and not a few words that could be values."""
+    words = [cell for cell in cells if not is_missing(cell) or cell in _SIGNS]
+    return (
+        bool(words)
+        and all(re.search(r"[^\W\d]", w) and not is_number(w) for w in words)
+        and (len(set(words)) == 1 or 2 * len(set(words)) > len(words))
+    )
+
+
+def _integer(cell: str) -> int | None:
+    try:
+        value = float(cell.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return int(value) if value.is_integer() and abs(value) < 1e6 else None
+
+
 def _column(table: Table, name: str, cells: list[str], signed: bool) -> list[int | None]:
     """Beside + and -, 0 is unspecified; in a column with other numbers it is a value."""
-    integers = {c: int(m[1]) for c in set(cells) if (m := _INTEGER.fullmatch(c.replace("−", "-")))}
+    integers = {cell: value for cell in set(cells) if (value := _integer(cell)) is not None}
     scalar = any(integers.values()) or not (signed or _SIGNS.keys() & set(cells))
     values: list[int | None] = []
     for row, cell in enumerate(cells):

@@ -7,6 +7,7 @@ import gzip
 import io
 import logging
 import os
+import re
 import stat
 import sys
 import unicodedata
@@ -26,6 +27,9 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MAX_FILE_BYTES = 256 * 2**20  # after decompression
 TABLE_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 JAVA_ENCODINGS = ("utf_8", "utf_16", "mac_roman")
+
+_PASTED = dict.fromkeys("\ufeff\u200b\u2060\x1a", "") | dict.fromkeys("\u00a0\u2009\u202f", " ")
+_WRAPPING = re.compile(r"\x1b\[[\d;]*[mK]|^```\w*$", re.MULTILINE)  # colours and Markdown fences
 
 
 def display_name(path: FilePath) -> str:
@@ -68,6 +72,17 @@ def check_size(size: int, name: str) -> None:
         raise InputError(f"holds more than the limit of {MAX_FILE_BYTES >> 20} MB", name)
 
 
+def clean_text(text: str) -> str:
+    """In NFC, and without the invisible marks that copying leaves."""
+    if text.isascii() and text.isprintable():
+        return text
+    for pasted, plain in _PASTED.items():
+        text = text.replace(pasted, plain)
+    if "\x1b" in text or "```" in text:
+        text = _WRAPPING.sub("", text)
+    return unicodedata.normalize("NFC", text)
+
+
 class Document:
     """A file that is read once, as a pipe must be, however many formats are tried on it."""
 
@@ -81,13 +96,13 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        """In NFC, with LF line ends and no byte-order marks."""
+        """As `clean_text` gives it, with LF line ends."""
         text = self._decode(JAVA_ENCODINGS if self.is_java else TABLE_ENCODINGS)
-        if "\0" in text:
-            raise self._not_text()
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        return unicodedata.normalize("NFC", text.replace("\ufeff", "").removesuffix("\x1a"))
+        if "\0" in text:
+            raise self._not_text(text.count("\n", 0, text.index("\0")) + 1)
+        return clean_text(text)
 
     @cached_property
     def head(self) -> list[str]:
@@ -123,11 +138,14 @@ class Document:
             log.info("%s: not UTF-8, so read as %s", self.name, match.encoding)
         return str(match)
 
-    def _not_text(self) -> InputError:
+    def _not_text(self, null_line: int | None = None) -> InputError:
         if self.data.startswith(b"\xd0\xcf\x11\xe0"):
             return InputError("looks like an old Excel file; save it as .xlsx or .csv", self.name)
         if self.is_workbook:
             return InputError("looks like a workbook, model or zip archive, not text", self.name)
+        if null_line:
+            problem = "has a null byte, so it is damaged, not text, or needs --encoding utf-16-le"
+            return InputError(problem, self.name, null_line)
         return InputError("is not text in a usual encoding; name its --encoding", self.name)
 
 
@@ -148,7 +166,9 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     if name.lower().endswith(".gz"):
         data = gzip.compress(data, compresslevel=6, mtime=0)
     try:
-        if name in ("-", "/dev/stdout"):
+        if name == "-" and not hasattr(sys.stdout, "buffer"):  # a notebook
+            sys.stdout.write(data.decode(errors="replace"))
+        elif name in ("-", "/dev/stdout"):
             sys.stdout.flush()
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
@@ -162,8 +182,9 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
 
 def _replace(path: str, data: bytes) -> None:
     existing = os.stat(path) if os.path.exists(path) else None
-    if (existing and not stat.S_ISREG(existing.st_mode)) or not os.path.basename(path):
-        with open(path, "wb") as file:  # a device or a pipe cannot be swapped for a file
+    is_stream = path.startswith(("/dev/fd/", "/dev/stderr"))
+    if is_stream or (existing and not stat.S_ISREG(existing.st_mode)) or not os.path.basename(path):
+        with open(path, "ab") as file:  # a device or a pipe cannot be swapped for a file
             file.write(data)
         return
     if existing and not os.access(path, os.W_OK):

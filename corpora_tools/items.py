@@ -4,9 +4,9 @@ from corpora_tools.errors import InputError
 from corpora_tools.files import Document
 from corpora_tools.numerals import is_missing, is_number
 from corpora_tools.records import Item
+from corpora_tools.shapes import normalised_tree
 from corpora_tools.sources import Source, open_source, require_records, require_table
 from corpora_tools.tables import Table
-from corpora_tools.treebanks import normalised_tree
 from corpora_tools.trees import Node
 
 

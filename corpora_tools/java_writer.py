@@ -2,14 +2,14 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 from string import ascii_uppercase
 
 from corpora_tools.errors import OptionError
-from corpora_tools.files import FilePath
+from corpora_tools.files import FilePath, suffix
 from corpora_tools.records import FeatureTable, Pair
-from corpora_tools.writers import write_lines
+from corpora_tools.writers import write_lines, write_records
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def write_learner_files(
     features: FeatureTable | None = None,
     categories: Sequence[str] = ("Base", "Derived"),
 ) -> dict[str, str]:
-    """Writes `path` in UTF-8, and beside it a `.fea` for `features` and a `.ill` for `illicit`.
+    """Writes `path` in UTF-8, and beside it a `.fea` file if there are `features`.
 
     The learner takes one character for one segment, so a longer segment (or, in solid forms, a
     space) gets a stand-in. These are returned, and listed at the top of the file.
@@ -32,7 +32,7 @@ def write_learner_files(
         raise OptionError("features go in a file of their own, so give the output a name")
     forms = [form for pair in pairs for form in (pair.base, pair.derived)]
     spaced = _is_spaced(forms)
-    split = str.split if spaced else list
+    split: Callable[[str], list[str]] = str.split if spaced else list
     segments = chain.from_iterable(map(split, [*forms, *test_forms]))
     stand_ins = _stand_ins(chain(segments, features.values if features else ()), spaced)
 
@@ -61,12 +61,33 @@ def write_learner_files(
             "end",
         ],
     )
-    stem = os.path.splitext(os.fspath(path).removesuffix(".gz"))[0]
     if features:
-        write_lines(f"{stem}.fea", _feature_lines(features, stand_ins))
-    if illicit and os.fspath(path) != "-":
-        write_lines(f"{stem}.ill", [*forbidden, "end"])
+        write_lines(features_path(path), _feature_lines(features, stand_ins))
     return stand_ins
+
+
+def features_path(path: FilePath) -> str:
+    """The learner looks for its features under the name of the `.in` file."""
+    return os.path.splitext(os.fspath(path).removesuffix(".gz"))[0] + ".fea"
+
+
+def write_features(path: FilePath, features: FeatureTable) -> None:
+    """Writes a `.fea` file if the extension says so, and otherwise a table."""
+    if suffix(path) != ".fea":
+        write_records(path, features)
+        return
+    if longer := [segment for segment in features.values if len(segment) > 1]:
+        log.warning("The learner reads only the first character of %s", " ".join(longer))
+    write_lines(path, _feature_lines(features, {}))
+
+
+def write_illicit(path: FilePath, sequences: Sequence[str]) -> None:
+    """Writes a `.ill` file if the extension says so, and otherwise a plain list."""
+    if suffix(path) == ".ill":
+        if any(len(s) > 1 for sequence in sequences if " " in sequence for s in sequence.split()):
+            raise OptionError("segments of several characters need stand-ins; write a .in file")
+        sequences = ["Illicit sequences:", *(s.replace(" ", "") for s in sequences), "end"]
+    write_lines(path, sequences)
 
 
 def _is_spaced(forms: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """Lists of words, and of illicit sequences."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from corpora_tools.errors import InputError
 from corpora_tools.files import Document, collector_paused
 from corpora_tools.sources import Source, open_source, recognise, wrong_kind
 from corpora_tools.tables import Table, find_table, having
+
+log = logging.getLogger(__name__)
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
@@ -30,7 +33,8 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
         return iter(read_learner_file(opened).test_forms)
 
     def is_header(keys: list[str]) -> bool:
-        return len(keys) > 1 and having("word")(keys)
+        # In a frequency list without a header, "word" is followed by its count.
+        return len(keys) > 1 and having("word")(keys) and not keys[1].isdigit()
 
     with collector_paused():
         table = find_table(opened, is_header)
@@ -39,8 +43,11 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
     words = _lines(opened, "words, one a line, or a table with a `word` column")
     # In plain text, a first line "word" is a word: an extra row is seen, a lost one is not.
     is_table = opened.is_workbook or opened.suffix in _TABLE_SUFFIXES
-    if is_table and words and words[0].lower() in ("word", "words"):
-        del words[0]
+    first = next((index for index, word in enumerate(words[:10]) if " " not in word), 0)
+    if is_table and words and words[first].lower() in ("word", "words"):
+        if first:
+            log.info("%s: passed over %d line(s) above the header", opened.name, first)
+        del words[: first + 1]
     return iter(words)
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 from corpora_tools.errors import InputError
 from corpora_tools.files import Document, FilePath, collector_paused
 from corpora_tools.records import Entry
+from corpora_tools.shapes import checked_word
 from corpora_tools.sources import open_document, tab_separated_rows
 from corpora_tools.tally import Tally
-from corpora_tools.treebanks import checked_word
 from corpora_tools.trees import MAX_DEPTH, Node
 
 Lexeme: TypeAlias = tuple[str, str]  # class and spelling, which is also its node as a root
@@ -70,14 +70,14 @@ def _steps(document: Document, tally: Tally) -> list[_Step]:
     steps: dict[tuple, _Step] = {}
     for line, cells in tab_separated_rows(document):
         try:
-            if len(cells) != 6 or not all(cells) or cells[5] not in ("prefix", "suffix"):
+            if len(cells) < 6 or not all(cells[:6]) or cells[5].lower() not in ("prefix", "suffix"):
                 raise InputError("expected two words, two classes, an affix, and prefix or suffix")
             base, derived = (cells[2], cells[0]), (cells[3], cells[1])
-            checked_word(max(cells, key=len), base)
+            checked_word(max(cells[:6], key=len), base)
         except InputError as error:
             tally.broken(error, line)
             continue
-        step = _Step(base, derived, cells[4], cells[5] == "prefix", line)
+        step = _Step(base, derived, cells[4], cells[5].lower() == "prefix", line)
         if steps.setdefault(step[:4], step) is not step:
             tally.skip("repeated")
     return list(steps.values())

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
@@ -12,7 +13,7 @@ Kind: TypeAlias = Literal["count", "rating", "measure"]
 
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."])
 
-_SPACED_THOUSANDS = re.compile(r"[+-]?\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3})+(?:[.,]\d+)?")
+_SPACED_THOUSANDS = re.compile(r"[+-]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?")
 _SCALE_POINT = re.compile(r"([+-]?\d+)\s*[-–=:(]\s*[^\W\d]\D*|[^\W\d][^\d(]*\(([+-]?\d+)\)")
 _NOTATIONS = {
     decimal: re.compile(
@@ -24,7 +25,9 @@ _NOTATIONS = {
 
 
 def _tidy(cell: str, kind: Kind) -> str:
-    cell = cell.replace("−", "-")
+    if cell.isascii() and cell.isdecimal():
+        return cell
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     if _SPACED_THOUSANDS.fullmatch(cell):
         return re.sub(r"[^\d.,+-]", "", cell)
     if kind == "rating" and (point := _SCALE_POINT.fullmatch(cell)):  # "7 - very natural"
@@ -76,11 +79,18 @@ def _settle(unclear: list[str], has_integers: bool, kind: Kind, delimiter: str |
     marks = {mark for cell in unclear for mark in ".," if mark in cell}
     if len(marks) == 2:
         return ""
+    (mark,) = marks
     if kind == "rating":
-        return marks.pop()
-    if marks == {","}:
-        if delimiter == "," and kind == "count":
-            return "."
-        return "," if delimiter == ";" and not has_integers and kind != "count" else ""
-    doubtful = delimiter == ";" or (kind == "count" and delimiter is not None)
-    return "" if doubtful and has_integers else "."
+        return mark
+    if (
+        mark == ","
+        and kind == "count"
+        and (delimiter == "," or (has_integers and delimiter != ";"))
+    ):
+        return "."
+    if kind == "count":  # 4.321 may well be a logarithm, but 80.717 is as likely a count
+        is_logarithmic = not has_integers and all(len(cell) == 5 for cell in unclear)
+        return mark if is_logarithmic or (mark == "." and delimiter is None) else ""
+    if mark == ",":
+        return "," if delimiter == ";" and not has_integers else ""
+    return "" if delimiter == ";" and has_integers else "."

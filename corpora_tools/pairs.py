@@ -1,7 +1,9 @@
 """Paired forms: a base and a form derived from it."""
 
 import re
+from collections.abc import Collection
 from itertools import repeat
+from os.path import commonprefix
 from typing import Any
 
 from corpora_tools.errors import InputError
@@ -13,7 +15,7 @@ from corpora_tools.tables import Table, table_of_rows
 from corpora_tools.trees import MAX_WORD_LENGTH
 
 _COLUMNS = ("base", "derived", "frequency", "tag")
-_COUNTED_PAIR = re.compile(r"[^\t]*[^\t\d][^\t]*\t[^\t]*[^\t\d][^\t]*\t\d+(?:\t[^\t]*)?")
+_COUNTED_PAIR = re.compile(r"[^\t]*[^\t\d][^\t]*\t[^\t]*[^\t\d][^\t]*\t\d[\d.,]*(?:\t[^\t]*)?")
 
 
 def read_pairs(source: Source | Document, *, encoding: str | None = None) -> list[Pair]:
@@ -77,3 +79,10 @@ def _from_tuples(records: list[Any]) -> list[Pair]:
         rows.append([*record, None, None][: len(_COLUMNS)])
     columns = zip(_COLUMNS, zip(*rows, strict=True), strict=True)
     return _from_table(Table.from_columns("the pairs", columns))
+
+
+def closest_base(bases: Collection[str], derived: str) -> str:
+    """Of variants such as analyse and analyze, the one that starts most like `derived`."""
+    if len(bases) == 1:
+        return next(iter(bases))
+    return max(bases, key=lambda base: len(commonprefix([base, derived])))  # noqa: RUF071

@@ -1,7 +1,6 @@
 """Penn-style bracketed trees: `(N (V teach) er)`."""
 
 import re
-from collections.abc import Iterator
 
 from corpora_tools.errors import InputError
 from corpora_tools.trees import MAX_DEPTH, Node
@@ -9,7 +8,8 @@ from corpora_tools.trees import MAX_DEPTH, Node
 # A backslash is not written doubled: NLTK would take `\\)` for an escaped bracket.
 _ESCAPES = {"(": r"\(", ")": r"\)", " ": r"\s"}
 _UNESCAPES = {"(": "(", ")": ")", "s": " ", " ": " ", "\\": "\\"}
-_SPECIAL = re.compile(r"[\s()\\\x00-\x1f]")
+# Combining marks are escaped too, or NFC would fuse them with the last letter of an escape.
+_SPECIAL = re.compile(r"[\s()\\\x00-\x1f][\u0300-\u036f]*")
 _ESCAPED = re.compile(r"\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[()s \\])")
 _CHARACTER = r"(?:\\[() \\]|[^\s()])"
 _TOKEN = re.compile(rf"\(\s*{_CHARACTER}*+|\)|{_CHARACTER}++")
@@ -20,7 +20,9 @@ def escape(text: str) -> str:
     r"""One label or leaf as one token: `\(`, `\)`, `\s` for a space, and otherwise `\uXXXX`."""
     if text.isalnum():
         return text
-    return _SPECIAL.sub(lambda m: _ESCAPES.get(m[0]) or f"\\u{ord(m[0]):04x}", text)
+    return _SPECIAL.sub(
+        lambda match: "".join(_ESCAPES.get(c) or f"\\u{ord(c):04x}" for c in match[0]), text
+    )
 
 
 def unescape(text: str) -> str:
@@ -89,27 +91,44 @@ def _check(text: str) -> None:
         raise InputError("this bracket is never closed", text=text, column=opened[-1])
 
 
-def split_trees(text: str) -> Iterator[tuple[int, str]]:
+def split_trees(text: str) -> list[tuple[int, str]]:
     """The text of each tree in a file, with its first line. Comment lines start with # or ;."""
-    pending: list[str] = []
-    depth = first = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        if not depth:
-            if not line or line[0] in "#;":
-                continue
-            first = number
-        if "\\" in line:
-            brackets = _BRACKET.findall(line)
-            depth += brackets.count("(") - brackets.count(")")
-        else:
-            depth += line.count("(") - line.count(")")
-        pending.append(line)
-        if depth <= 0:
-            yield first, " ".join(pending)
-            pending, depth = [], 0
-    if pending:
-        yield first, " ".join(pending)
+    rows = [(number, line, _balance(line)) for number, line in enumerate(text.split("\n"), 1)]
+    # A line at the margin starts a tree, so that a missing bracket cannot swallow the next ones.
+    # Only if many trees would then be broken, and the file balances, are its trees unindented.
+    trees, broken = _group(rows, by_margin=True)
+    if broken > len(trees) / 10:
+        unindented, still_broken = _group(rows, by_margin=False)
+        if not still_broken and not any(map(_is_stray, rows)):
+            return unindented
+    return trees
+
+
+def _balance(line: str) -> int:
+    brackets = _BRACKET.findall(line) if "\\" in line else line
+    return brackets.count("(") - brackets.count(")")
+
+
+def _is_stray(row: tuple[int, str, int]) -> bool:
+    """Whether a line looks like a whole tree that lacks its last bracket: `(N (V teach) er`."""
+    return row[2] == 1 and row[1].startswith("(") and ") " in row[1].rstrip()
+
+
+def _group(rows: list[tuple[int, str, int]], by_margin: bool) -> tuple[list[tuple[int, str]], int]:
+    trees: list[tuple[int, list[str]]] = []
+    depth = broken = 0
+    for number, line, balance in rows:
+        text = line.strip()
+        starts = depth <= 0 or (by_margin and line[:1] not in " \t)")
+        if not text or (starts and text[0] in "#;"):
+            continue
+        if starts:
+            trees.append((number, []))
+            broken += depth != 0
+            depth = 0
+        trees[-1][1].append(text)
+        depth += balance
+    return [(number, " ".join(parts)) for number, parts in trees], broken + (depth != 0)
 
 
 def parse_trees(text: str) -> list[Node]:

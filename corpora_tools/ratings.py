@@ -1,5 +1,7 @@
 """Ratings, with a row for each judgment or, as survey tools export them, for each subject."""
 
+import re
+
 from corpora_tools.files import Document, collector_paused
 from corpora_tools.records import Rating
 from corpora_tools.sources import Source, open_source, require_records, require_table, wrong_kind
@@ -53,8 +55,8 @@ def _long_ratings(table: Table) -> list[Rating]:
             else table.required("word"),
             table.required("base") if paired else table.optional("base"),
             table.required("derived") if paired else table.optional("derived"),
-            table.optional("subject"),
-            table.optional("order"),
+            _labels(table, "subject"),
+            _labels(table, "order"),
             table.optional("class"),
             table.numbers("phonotactic_rating", "rating"),
             [{name: cells[row] for name, cells in extras.items()} for row in range(len(table))],
@@ -62,3 +64,10 @@ def _long_ratings(table: Table) -> list[Rating]:
             table.lines,
         )
     )
+
+
+def _labels(table: Table, name: str) -> list[str | None]:
+    """Without the .0 that pandas gives to whole numbers in a column with a gap."""
+    cells = table.optional(name)
+    tidy = {cell: cell and re.sub(r"^(\d+)[.,]0$", r"\1", cell) for cell in set(cells)}
+    return [tidy[cell] for cell in cells]

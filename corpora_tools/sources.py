@@ -1,5 +1,6 @@
 """What readers accept: a path, the name of a data set, a DataFrame, or records."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,25 +8,32 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from corpora_tools.catalogue import is_dataset
+from corpora_tools.delimited import is_comment, split_rows
 from corpora_tools.errors import InputError
 from corpora_tools.files import Document, FilePath
 from corpora_tools.tables import Table, find_table, having
+
+log = logging.getLogger(__name__)
 
 Source: TypeAlias = FilePath | Iterable[Any]
 
 # Formats without a header, each known by the look of most of its first lines.
 _LINE_PATTERNS = {
-    "celex": r"\d+\\[^\\]*\\.*\\",
-    "morphynet": r"(?:[^\t]+\t){5}(?:prefix|suffix)\s*$",
+    "celex": r"\d+\\[^\\]*\\[^\\]*\\",
+    "morphynet": r"(?:[^\t]*\t){5}(?i:prefix|suffix)\b",
     "treeseg": r"[^\t(]*\s\(\s*S\b.*:\s*(?:stem|prefix|suffix)",
-    "unimorph": r"[^\t]+\t[^\t]+\t[A-Z][\w.]*[;|]\S+(?:\t|\s*$)",
+    "unimorph": r"[^\t]+\t[^\t]+\t[A-Z\d][\w.]*[;|]\S+(?:\t|\s*$)",
+    "segmentation": r"[^\t]+\t(?:[^\t]+ @@|[^\t]+\t[01]{3}\s*$)",
     "penn": r"\s*\(",
 }
+_PAIR_HEADER = re.compile(r"(?i)base\tderived\t(?:tag|frequency)")
+_HEADINGS = frozenset(["lemma", "form", "features", "tags", "tag", "base", "derived", "affix"])
 _DESCRIPTIONS = {
     "celex": "a CELEX file (see `morphgram convert --from celex`)",
     "morphynet": "MorphyNet derivations (see `morphgram convert --from morphynet`)",
     "treeseg": "treeseg trees (see `morphgram convert --from treeseg`)",
     "unimorph": "a UniMorph file (see `morphgram convert --from unimorph`)",
+    "segmentation": "SIGMORPHON segmentations, which have no trees",
     "penn": "bracketed trees",
     "mgl": "a Minimal Generalization Learner `.in` file of paired forms",
     "fea": "a `.fea` feature table",
@@ -53,9 +61,7 @@ def open_source(
     if isinstance(source, str | os.PathLike):
         return Document(source, encoding)
     if hasattr(source, "columns") and hasattr(source, "reset_index"):
-        named = [n for n in source.index.names if n and n not in source.columns]  # type: ignore[attr-defined]
-        frame = source.reset_index(named) if named else source
-        return Table.from_columns("the DataFrame", ((n, c.tolist()) for n, c in frame.items()))
+        return _frame_table(source)
     if isinstance(source, Mapping):
         if any(isinstance(c, str) or not isinstance(c, Iterable) for c in source.values()):
             raise InputError("a mapping must give a list of values for each column's name")
@@ -69,6 +75,12 @@ def open_source(
     return records
 
 
+def _frame_table(frame: Any) -> Table:
+    if named := [name for name in frame.index.names if name and name not in frame.columns]:
+        frame = frame.reset_index(named)
+    return Table.from_columns("the DataFrame", ((n, cells.tolist()) for n, cells in frame.items()))
+
+
 def recognise(document: Document) -> str | None:
     """The name of the format, unless the file is a table or a plain list."""
     head = document.head
@@ -78,11 +90,19 @@ def recognise(document: Document) -> str | None:
         return "mgl"
     if any(re.match(r'"?ascii"?[\s,;]+"?seg', line, re.IGNORECASE) for line in head):
         return "fea"
-    head = [line[:1000] for line in head if not line.startswith(("#", ";"))]
-    for name, pattern in _LINE_PATTERNS.items():
-        if 2 * sum(bool(re.match(pattern, line)) for line in head) > len(head):
+    for name in _LINE_PATTERNS:
+        matches = _matches(document, name)
+        if 2 * sum(matches) > len(matches) and (name != "segmentation" or " @@" in "".join(head)):
             return name
     return None
+
+
+def _matches(document: Document, name: str) -> list[bool]:
+    """Which of the first lines fit a format. None does under the header of a table of pairs."""
+    head = [x[:1000].replace('"', "") for x in document.head if not x.startswith(("#", ";"))]
+    if name not in _LINE_PATTERNS or any(_PAIR_HEADER.match(line) for line in head[:5]):
+        return []
+    return [bool(re.match(_LINE_PATTERNS[name], line)) for line in head]
 
 
 def wrong_kind(document: Document, expected: str) -> InputError:
@@ -131,13 +151,20 @@ def require_records(records: list[Any], record_type: type) -> list[Any]:
 def open_document(source: FilePath | Document, encoding: str | None, expected: str) -> Document:
     """A file for the converter called `expected`, unless it is plainly something else."""
     document = source if isinstance(source, Document) else Document(source, encoding)
-    if recognise(document) != expected:
-        raise wrong_kind(document, _DESCRIPTIONS[expected].partition(" (see")[0])
+    found = recognise(document)
+    if found != expected and (found or not any(_matches(document, expected))):
+        raise wrong_kind(
+            document, _DESCRIPTIONS[expected].partition(" (see")[0].partition(", which")[0]
+        )
     return document
 
 
 def tab_separated_rows(document: Document) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows of a format that has neither header nor quoting."""
-    for line, text in enumerate(document.text.split("\n"), 1):
-        if (text := text.rstrip()) and not text.startswith("# "):
-            yield line, list(map(str.strip, text.split("\t")))
+    """The numbered rows of a format without a header. One that a user has added is passed over."""
+    rows, lines = split_rows(document.name, document.text, 1, "\t")
+    for line, cells in zip(lines, rows, strict=True):
+        cells = list(map(str.strip, cells))
+        if line == 1 and len(_HEADINGS.intersection(map(str.lower, cells))) > 1:
+            log.info("%s: passed over the header", document.name)
+        elif any(cells) and not is_comment(cells[0]):
+            yield line, cells

@@ -4,10 +4,10 @@ import logging
 import re
 from collections import Counter
 
+from corpora_tools.columns import Table, column_key, having, position
 from corpora_tools.errors import InputError
-from corpora_tools.numerals import is_missing, is_number
+from corpora_tools.numerals import is_number
 from corpora_tools.records import Rating
-from corpora_tools.tables import Table, column_key, having, position
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +21,10 @@ _METADATA = re.compile(
     r"|comments?|total|mean|average|sum|sd|(total_)?score|sc\d+|q_[a-z]\w+|lastpage|seed"
     r"|\w+_(first_click|last_click|page_submit|click_count|text)|\w+_do(_\w+)?|unnamed_\d+"
 )
+_SUMMARY = re.compile(r"(?i)(total|sum|mean|average|median|stdev):?")
 _QUESTION_ID = re.compile(r"(\d+_)?q(id)?\d+(_\d+)*")
 _SUBJECT_ID = re.compile(r"(s|p|pp|subj|subject|participant|rater)_?\d+")
+_ASKS_FOR_RATING = re.compile(r"(?i)\b(rat(e|ing)|natural|acceptable|good|sounds?|word|likely)\b")
 _WORD_IN_QUESTION = [
     re.compile(pattern)
     for pattern in (
@@ -56,13 +58,10 @@ def wide_ratings(table: Table) -> list[Rating]:
     table, questions = _without_survey_rows(table)
     subjects = _subjects(table)
     named = position(table.keys, "subject")
-    words = {
-        index: word
-        for index in range(len(table.header))
-        if index != named and (word := _word(table, index, questions[index]))
-    }
+    words = _words(table, questions, named)
     if not words:
-        raise InputError("has no `rating` column, and no column of ratings for a word", table.name)
+        problem = "has no `rating` column, and no word's column of numbers; export numeric values"
+        raise InputError(problem, table.name)
     others = {
         i: name for i, name in enumerate(table.header) if name and i not in words and i != named
     }
@@ -118,7 +117,11 @@ def _without_survey_rows(table: Table) -> tuple[Table, list[str]]:
     previews = {r for r, (s, c) in enumerate(channels) if s == "Survey Preview" or c == "preview"}
     if previews:
         log.warning("%s: left out %d preview response(s)", table.name, len(previews))
-    return table.select([row for row in rows if row not in previews]), questions
+    labels = zip(*table.columns[:2], strict=True)
+    summaries = {r for r, cells in enumerate(labels) if _SUMMARY.fullmatch(cells[0] or cells[1])}
+    if summaries:
+        log.info("%s: passed over %d row(s) of means or totals", table.name, len(summaries))
+    return table.select([r for r in rows if r not in previews and r not in summaries]), questions
 
 
 def _subjects(table: Table) -> list[str]:
@@ -136,28 +139,49 @@ def _subjects(table: Table) -> list[str]:
     return subjects
 
 
-def _word(table: Table, index: int, question: str) -> str | None:
-    """The word that a column rates, or None if it holds something else."""
-    heading, key = table.header[index], table.keys[index]
-    cells = [cell for cell in table.columns[index] if not is_missing(cell)]
-    numeric = sum(is_number(cell, "rating") for cell in cells)
-    if not heading or _METADATA.fullmatch(key) or 2 * numeric < len(cells):
-        return None
-    if question and _QUESTION_ID.fullmatch(key):
-        heading = question
-    elif question and re.fullmatch(r".+_\d+", heading):  # a slider or a row of a matrix
-        row_name = re.search(r" - (\D\S*)$", question)
-        stem = heading.rpartition("_")[0]
-        return row_name[1] if row_name and stem not in question.partition(" - ")[0] else stem
-    elif not re.search(r"[?:\[\"“]| - ", heading):
-        return heading
-    for pattern in _WORD_IN_QUESTION:
-        if match := pattern.search(heading[-500:]):
-            return None if _METADATA.fullmatch(column_key(match[1])) else match[1]
-    if not cells or re.search(r"(?i)\b(age|old|years|consent|gender)\b", heading):
-        return None
-    problem = (
-        f"cannot tell which word the column {table.header[index][:60]!r} rates; "
-        "make the word its heading, or delete the column"
-    )
-    raise InputError(problem, table.name)
+def _words(table: Table, questions: list[str], subject: int | None) -> dict[int, str]:
+    """The word that each column of ratings is about."""
+    words, prompts = {}, {}
+    for index, (heading, key, question) in enumerate(
+        zip(table.header, table.keys, questions, strict=True)
+    ):
+        if index == subject or not heading or _METADATA.fullmatch(key):
+            continue
+        if not any(is_number(cell, "rating") for cell in set(table.columns[index])):
+            continue
+        if question and _QUESTION_ID.fullmatch(key):
+            prompts[index] = question[-500:]
+        elif question and re.fullmatch(r".+_\d+", heading):  # a slider, or a row of a matrix
+            stem = heading.rpartition("_")[0]
+            row_name = re.search(r" - (\D\S*)$", question)
+            words[index] = row_name[1] if row_name and stem not in question else stem
+        elif re.search(r"[?:\[\"“]| - | \S+ \S+ ", heading):
+            prompts[index] = heading[-500:]
+        else:
+            words[index] = heading
+    varying = _varying_words(set(prompts.values()))
+    for index, prompt in prompts.items():
+        matches = (pattern.findall(prompt) for pattern in _WORD_IN_QUESTION)
+        word = varying.get(prompt) or next((found[0] for found in matches if len(found) == 1), None)
+        if word and not _METADATA.fullmatch(column_key(word)):
+            words[index] = word
+        elif not word and _ASKS_FOR_RATING.search(prompt):
+            problem = f"cannot tell which word the column {table.header[index][:60]!r} rates"
+            raise InputError(f"{problem}; make the word its heading, or delete it", table.name)
+    return dict(sorted(words.items()))
+
+
+def _varying_words(prompts: set[str]) -> dict[str, str]:
+    """Where questions differ in one word only, as in "Is blicker a good word?", that word."""
+    frames: dict[tuple[str, ...], dict[str, str]] = {}
+    for prompt in sorted(prompts):
+        tokens = prompt.split()
+        for at, token in enumerate(tokens if len(tokens) > 2 else ()):
+            word = token.strip("\"'“”‘’«»[]()*?.,:!")
+            if not word.isdigit():
+                frames.setdefault((*tokens[:at], "", *tokens[at + 1 :]), {})[prompt] = word
+    found: dict[str, str] = {}
+    for frame in sorted(frames.values(), key=len):
+        if len(frame) > 1 and all(frame.values()):
+            found |= frame
+    return found

@@ -6,9 +6,9 @@ from corpora_tools.errors import InputError
 from corpora_tools.files import Document, FilePath, collector_paused
 from corpora_tools.penn import escape, parse_tree
 from corpora_tools.records import Entry
+from corpora_tools.shapes import checked_word
 from corpora_tools.sources import open_document
 from corpora_tools.tally import Tally
-from corpora_tools.treebanks import checked_word
 from corpora_tools.trees import Node, is_root
 
 LABEL = "S"

@@ -1,10 +1,10 @@
 """Paired forms from UniMorph's rows of lemma, form and features."""
 
 from collections import Counter
-from os.path import commonprefix
 
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.files import Document, FilePath, collector_paused
+from corpora_tools.pairs import closest_base
 from corpora_tools.records import Pair
 from corpora_tools.sources import open_document, tab_separated_rows
 from corpora_tools.tally import Tally
@@ -29,8 +29,8 @@ def unimorph_pairs(
     with collector_paused():
         rows = []
         for line, cells in tab_separated_rows(document):
-            if len(cells) >= 3 and all(cells[:3]):
-                rows.append((line, *cells[:3]))
+            if len(cells) >= 3 and all(cells[:3]) and "\n" not in "".join(cells):
+                rows.append((line, cells[0], cells[1], cells[2]))
             else:
                 tally.broken(InputError("expected a lemma, a form and features, with tabs"), line)
         tags = Counter(tag for *_, tag in rows)
@@ -47,7 +47,7 @@ def unimorph_pairs(
             if tag in base_tags and to_lemma:
                 pair = Pair(form, lemma, None, "lemma", document.name, line)
             elif tag in derived_tags and (lemma in bases or not base_tags):
-                origin = max(bases.get(lemma, [lemma]), key=lambda b: len(commonprefix([b, form])))
+                origin = closest_base(bases.get(lemma, [lemma]), form)
                 pair = Pair(origin, form, None, tag, document.name, line)
             elif tag in base_tags and lemma in paired:
                 kept += 1

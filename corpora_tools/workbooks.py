@@ -4,12 +4,11 @@ import datetime
 import io
 import math
 import numbers
-import unicodedata
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
@@ -18,14 +17,16 @@ from openpyxl.writer.excel import ExcelWriter
 
 from corpora_tools.cells import as_text
 from corpora_tools.errors import InputError
-from corpora_tools.files import Document, check_size
+from corpora_tools.files import Document, check_size, clean_text
 
 MAX_ROWS = 1_048_576
 MAX_CELLS = 20_000_000
 MAX_CELL_LENGTH = 32_767
 
+# A reader may look for several kinds of header in one workbook.
+_PARSED: WeakKeyDictionary[Document, dict[str, list[list[str]]]] = WeakKeyDictionary()
 
-@lru_cache(maxsize=1)  # a reader may look for several kinds of header
+
 def _sheets(document: Document) -> dict[str, list[list[str]]]:
     with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), document.name)
@@ -41,7 +42,7 @@ def _sheets(document: Document) -> dict[str, list[list[str]]]:
             size += len(row) + 1
             if size > MAX_CELLS or len(rows) == MAX_ROWS:
                 raise InputError(f"holds more than the limit of {MAX_CELLS:,} cells", document.name)
-            rows.append([unicodedata.normalize("NFC", as_text(value)) for value in row])
+            rows.append([clean_text(as_text(value)) for value in row])
     return sheets
 
 
@@ -49,7 +50,9 @@ def read_sheets(document: Document) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet, as text."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            return _sheets(document)
+            if document not in _PARSED:
+                _PARSED[document] = _sheets(document)
+        return _PARSED[document]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever the zip and XML layers raise

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from corpora_tools.errors import InputError
 from corpora_tools.files import FilePath, atomic_write
-from corpora_tools.penn import format_tree
+from corpora_tools.penn import escape, format_tree
 from corpora_tools.records import Entry, FeatureTable, Item, Pair, Rating
+from corpora_tools.sequences import characters, syllables, tagged_morphemes
 from corpora_tools.sources import require_records
 from corpora_tools.tables import write_table
+from corpora_tools.trees import leaves
 
 if TYPE_CHECKING:
     import pandas
@@ -72,3 +74,21 @@ def to_frame(records: Records) -> pandas.DataFrame:
     import pandas
 
     return pandas.DataFrame(columns_of(records))
+
+
+def sequence_columns(entries: Sequence[Entry]) -> dict[str, list[Any]]:
+    """A table of each word's morphemes, syllables and characters."""
+
+    def spaced(units: Iterable[str]) -> str:
+        return " ".join(map(escape, units))
+
+    return {
+        "word": [entry.word for entry in entries],
+        "frequency": [entry.frequency for entry in entries],
+        "morphemes": ["+".join(leaves(entry.node)) for entry in entries],
+        "tagged_morphemes": [
+            spaced(map("/".join, tagged_morphemes(entry.node))) for entry in entries
+        ],
+        "syllables": [spaced(syllables(entry.pronunciation or "")) for entry in entries],
+        "characters": [spaced(characters(entry.word)) for entry in entries],
+    }
