@@ -135,24 +135,16 @@ class RatingsEvaluation:
         """The three accuracies. The baseline's `d` is that of the ratings themselves."""
         effects = self.effects.set_index("model")
         baseline = self.fits[BASELINE]
-        rows = [(BASELINE, baseline.deviance, math.nan, math.nan, effects["d"][RATINGS])]
-        columns = "model deviance chi2 p d delta_d residual_accuracy slope slope_se"
-        return pd.DataFrame(
-            rows
-            + [
-                (
-                    name,
-                    self.fits[name].deviance,
-                    *_likelihood_ratio(baseline, self.fits[name]),
-                    *effects.loc[name, ["d", "delta_d"]],
-                    self._gains[name].mean(),
-                    self.fits[name].estimates[-1],
-                    self.fits[name].standard_errors[-1],
-                )
-                for name in self.names
-            ],
-            columns=columns.split(),
-        )
+        rows = [{"model": BASELINE, "deviance": baseline.deviance, "d": effects["d"][RATINGS]}]
+        columns = ["model", "deviance", "chi2", "p", "d", "delta_d", "residual_accuracy"]
+        columns += ["slope", "slope_se"]
+        for name in self.names:
+            fit = self.fits[name]
+            test, sizes = _likelihood_ratio(baseline, fit), effects.loc[name, ["d", "delta_d"]]
+            slope = fit.estimates[-1], fit.standard_errors[-1]
+            values = name, fit.deviance, *test, *sizes, self._gains[name].mean(), *slope
+            rows.append(dict(zip(columns, values, strict=True)))
+        return pd.DataFrame(rows, columns=columns)
 
     @cached_property
     def effects(self) -> pd.DataFrame:
