@@ -1,0 +1,91 @@
+"""The candidate trees of words whose morphemes are settled, and the evidence for each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.models.fragment.grammar import Fragments
+from morphgram.models.fragment.keys import (
+    Index,
+    joint_keys,
+    ranks_within,
+    span_keys,
+    take_rows,
+    text_keys,
+)
+from morphgram.models.fragment.memory import Memory, magnitude
+from morphgram.models.fragment.ranker import Feature, indicator, measure
+from morphgram.models.fragment.storage import NO_NODE, nodes_of
+from morphgram.ragged import Ragged
+from morphgram.segmentation import Words
+from morphgram.segmentation.lattice import Lattices
+from morphgram.segmentation.tokens import fold
+
+# The trees of this many of a word's best derivations are reranked.
+RERANKED = 8
+# What the weights are before any learning.
+PRIOR = {"grammar": 1.0}
+
+
+class Forest(NamedTuple):
+    """Distinct trees, by word."""
+
+    words: np.ndarray
+    trees: Ragged
+    nodes: np.ndarray
+    logprob: np.ndarray
+    is_reranked: np.ndarray
+
+
+def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
+    """The trees to rerank and, if a word has that many, at least k in all."""
+    derivations = max(RERANKED, 2 * k)
+    while True:
+        words, trees = fragments.derive(lattices, derivations)
+        nodes = nodes_of(trees)
+        distinct = Index(joint_keys(words, nodes["key"][nodes["parent"] == NO_NODE])).distinct()
+        has_more = np.bincount(words) == derivations
+        if not (has_more & (np.bincount(words[distinct]) < k)).any():
+            break
+        derivations *= 2
+    trees = take_rows(trees, distinct)
+    nodes, is_reranked = nodes_of(trees), ranks_within(words)[distinct] < RERANKED
+    return Forest(words[distinct], trees, nodes, fragments.logprobs(nodes), is_reranked)
+
+
+def tree_features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
+    nodes = forest.nodes
+    owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
+    forms = memory.form_keys[words.ids]
+    forms[words.is_unknown] = text_keys(list(map(fold, words.unknown_forms)))
+    tops = np.flatnonzero(nodes["parent"] == NO_NODE)
+    shift = (words.offsets[forest.words] - nodes["start"][tops])[owners]
+    run = memory.runs.rows(span_keys(forms, nodes["start"] + shift, nodes["end"] + shift))
+    label, head = memory.category_keys[nodes["category"]], memory.symbols(nodes["head"])
+    count = np.minimum(magnitude(memory.runs["count"][run]), 3)
+    is_stored = memory.fragments.by_tree.first(nodes["key"]) >= 0
+    listed_labels = memory.runs["listed labels"][run]
+    length = nodes["end"] - nodes["start"]
+    converts = (base != NO_NODE) & (length[base] == length)
+    is_top, is_leaf = nodes["parent"] == NO_NODE, base == NO_NODE
+    known = 2 * (count > 0) + (listed_labels != 0)
+    step = np.where(converts, 2, head)
+
+    def below(column: np.ndarray) -> np.ndarray:
+        return np.where(is_leaf, 0, column[base])
+
+    yield measure("grammar", each, forest.logprob)
+    yield indicator("stored", owners, is_stored, count, known, is_top, is_leaf, converts)
+    yield indicator("affix pair", owners, step, below(head))
+    yield indicator("affix triple", owners, step, below(head), below(below(head)))
+    yield indicator("rule", owners, step, label, below(label))
+    yield indicator("rule, affix below", owners, step, label, below(label), below(step))
+    yield indicator("affix, known base", owners, step, below(known), below(is_leaf))
+    yield indicator("affix pair, known base", owners, step, below(head), below(known))
+    yield indicator("affix, known word", owners, step, known, is_top)
+    yield indicator("label, known labels", owners, label, memory.runs["labels"][run], converts)
+    yield indicator("top", each, label[tops], step[tops], below(step)[tops])
+    if memory.lexicon.forms:
+        yield indicator("label, listed labels", owners, label, listed_labels, is_top)
+        yield indicator("affix, listed labels", owners, step, below(listed_labels))

@@ -1,0 +1,199 @@
+"""The evidence for and against each division of a raw word."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from morphgram.models.fragment.keys import joint_keys, ranges, span_keys, text_keys
+from morphgram.models.fragment.memory import Memory, magnitude
+from morphgram.models.fragment.paths import Paths
+from morphgram.models.fragment.ranker import Feature, indicator, measure
+from morphgram.ragged import Ragged, pack_text
+from morphgram.segmentation.tokens import ROLES, ROOT, fold
+
+# What the weights are before any learning.
+PRIOR = {"order model": 0.5, "known analysis": 1.0}
+# A base is looked up as a word if it has at most this many steps.
+LONGEST_BASE = 4
+
+
+def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Feature]:
+    letters = pack_text([spelling.lower() for spelling in spellings])
+    symbols = memory.symbols(paths.readings.values)
+    chain = Ragged(symbols, paths.morphemes.offsets)
+    before, after = _neighbours(chain)
+    words = memory.spellings.rows(text_keys(list(map(fold, spellings))))[paths.words]
+    yield from _of_words(memory, paths, chain, letters, words)
+    yield from _of_affixes(chain, before, after)
+    yield from _of_roots(memory, paths, before, after, words)
+    yield from _of_steps(memory, paths, symbols, before, after)
+    yield from _of_bases(memory, paths, symbols, before, after, letters)
+
+
+def _owners(rows: Ragged) -> np.ndarray:
+    return np.repeat(np.arange(len(rows.offsets) - 1), np.diff(rows.offsets))
+
+
+def _neighbours(rows: Ragged) -> tuple[np.ndarray, np.ndarray]:
+    before, after = np.roll(rows.values, 1), np.roll(rows.values, -1)
+    before[rows.offsets[:-1]] = after[rows.offsets[1:] - 1] = 0
+    return before, after
+
+
+def _ending(text: Ragged, length: int) -> np.ndarray:
+    ends = text.offsets[1:]
+    return span_keys(text.values, np.maximum(ends - length, text.offsets[:-1]), ends)
+
+
+def _opening(text: Ragged, length: int) -> np.ndarray:
+    starts = text.offsets[:-1]
+    return span_keys(text.values, starts, np.minimum(starts + length, text.offsets[1:]))
+
+
+def _kind(outer: np.ndarray) -> np.ndarray:
+    """0 for what is not a known word, 1 for a simple word, and 2 for a divided one."""
+    return np.clip(-outer, 0, 2)
+
+
+def _of_words(
+    memory: Memory, paths: Paths, chain: Ragged, letters: Ragged, words: np.ndarray
+) -> Iterator[Feature]:
+    each = np.arange(len(paths.words))
+    first, last = chain.values[chain.offsets[:-1]], chain.values[chain.offsets[1:] - 1]
+    listed = memory.spellings["listed outer"][words]
+    yield measure("order model", each, paths.scores)
+    yield indicator("morphemes", each, np.minimum(np.diff(chain.offsets), 6), _kind(listed))
+    yield indicator("first, last", each, first, last)
+    yield indicator("last, word ending", each, last, _ending(letters, 4)[paths.words])
+    yield indicator("last, short ending", each, last, _ending(letters, 2)[paths.words])
+    yield indicator("first, word opening", each, first, _opening(letters, 3)[paths.words])
+    if memory.lexicon.forms:
+        yield indicator("last, lexicon's", each, last, listed)
+        yield indicator("first, lexicon's", each, first, _kind(listed))
+
+
+def _of_affixes(chain: Ragged, before: np.ndarray, after: np.ndarray) -> Iterator[Feature]:
+    owners = _owners(chain)
+    yield indicator("morpheme", owners, chain.values)
+    yield indicator("pair", owners, chain.values, after)
+    yield indicator("triple", owners, before, chain.values, after)
+
+
+def _of_roots(
+    memory: Memory, paths: Paths, before: np.ndarray, after: np.ndarray, words: np.ndarray
+) -> Iterator[Feature]:
+    places = np.flatnonzero(paths.readings.values % ROLES == ROOT)
+    owners, before, after = _owners(paths.morphemes)[places], before[places], after[places]
+    forms = paths.readings.values[places] // ROLES
+    is_unknown = forms == len(memory.forms)
+    forms[is_unknown] += paths.unknown[
+        paths.steps.values[_owners(paths.readings)[places[is_unknown]]]
+    ]
+    distinct, forms = np.unique(forms, return_inverse=True)
+    size = len(memory.forms)
+    text = pack_text(
+        [memory.folded[f] if f < size else paths.unknown_forms[f - size] for f in distinct.tolist()]
+    )
+    facts = memory.spellings
+    rows = facts.rows(paths.morphemes.values[places])
+    count, outer, listed = (
+        magnitude(facts["as root"][rows]),
+        facts["outer"][rows],
+        facts["listed outer"][rows],
+    )
+    is_new, is_alone = count == 0, (before == 0) & (after == 0)
+    status = 9 * is_new + 3 * _kind(outer) + _kind(listed)
+    length = np.minimum(np.diff(text.offsets), 12)[forms]
+    yield indicator("root", owners, status, count, is_alone)
+    yield indicator("root length", owners, is_unknown, is_new, length)
+    yield indicator("root, next", owners, status, after)
+    yield indicator("root, previous", owners, status, before)
+    yield indicator("root length, previous", owners, length // 2, before)
+    yield indicator("root length, next", owners, length // 2, after)
+    yield indicator("root's own affix", owners, outer, is_new)
+    for size in (2, 3, 4):
+        yield indicator(f"root ending {size}", owners, _ending(text, size)[forms], is_new)
+    for size in (2, 3):
+        yield indicator(
+            f"root opening {size}", owners, _opening(text, size)[forms], is_new, before == 0
+        )
+    yield indicator("root ending, next", owners, _ending(text, 2)[forms], after)
+    if memory.lexicon.forms:
+        frequency = magnitude(facts["frequency"][rows])
+        relative = np.clip(frequency - magnitude(facts["frequency"][words[owners]]), -6, 6)
+        yield indicator("root's listed affix", owners, listed, is_new)
+        yield indicator("root's listed affix, next", owners, listed, after)
+        yield indicator("root's listed labels, next", owners, facts["listed labels"][rows], after)
+        yield indicator(
+            "root's listed labels, previous", owners, facts["listed labels"][rows], before
+        )
+        yield indicator(
+            "root family", owners, magnitude(facts["listed family"][rows]), _kind(listed)
+        )
+        yield indicator("root frequency", owners, frequency // 2, _kind(listed), is_new)
+        yield indicator("relative frequency", owners, relative // 2, _kind(listed))
+
+
+def _of_steps(
+    memory: Memory, paths: Paths, symbols: np.ndarray, before: np.ndarray, after: np.ndarray
+) -> Iterator[Feature]:
+    owners, taken = _owners(paths.steps), paths.steps.values
+    starts, ends = paths.readings.offsets[:-1], paths.readings.offsets[1:]
+    edit = memory.edit_keys[paths.arcs["edit"][taken]]
+    is_unknown = paths.unknown[taken] >= 0
+    yield measure("spelling", owners, paths.arcs["spelling"][taken])
+    yield measure("unknown letters", owners, paths.arcs["root"][taken])
+    yield indicator("edit", owners, edit, is_unknown)
+    yield indicator("edit, next", owners, edit, after[ends - 1])
+    yield indicator("last, edit, next", owners, symbols[ends - 1], edit, after[ends - 1])
+
+
+def _of_bases(
+    memory: Memory,
+    paths: Paths,
+    symbols: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    letters: Ragged,
+) -> Iterator[Feature]:
+    """Every run of steps with a root in it, as a spelling and as morphemes."""
+    owners, taken, arcs = _owners(paths.steps), paths.steps.values, paths.arcs
+    steps = np.arange(len(taken))
+    first, last = ranges(steps, np.minimum(paths.steps.offsets[owners + 1] - steps, LONGEST_BASE))
+    roots = np.append(0, np.cumsum(arcs["token"][taken] % ROLES == ROOT))
+    has_root = roots[last + 1] > roots[first]
+    first, last = first[has_root], last[has_root]
+    owners, start, end = (
+        owners[first],
+        paths.readings.offsets[first],
+        paths.readings.offsets[last + 1],
+    )
+    origin, edit = letters.offsets[paths.words[owners]], arcs["edit"][taken[last]]
+    spelled = span_keys(
+        letters.values, origin + arcs["start"][taken[first]], origin + arcs["stem_end"][taken[last]]
+    )
+    deleted = memory.deleted
+    spelled = span_keys(deleted.values, deleted.offsets[edit], deleted.offsets[edit + 1], spelled)
+    morphemes = span_keys(paths.morphemes.values, start, end)
+    word, run = memory.spellings.rows(spelled), memory.runs.rows(morphemes)
+    analysis = memory.analyses.rows(joint_keys(spelled, morphemes))
+    attested, listed = memory.analyses["attested"][analysis], memory.analyses["listed"][analysis]
+    count, labels = magnitude(memory.runs["count"][run]), memory.runs["labels"][run]
+    before, after = before[start], after[end - 1]
+    shape = 4 * ((before == 0) & (after == 0)) + 2 * (first == last) + (end - start == 1)
+    known = 3 * attested + _kind(memory.spellings["outer"][word])
+    yield measure("known analysis", owners, (attested | (listed == 3)) * (first == last))
+    yield indicator("base", owners, shape, known, count)
+    yield indicator("base, next", owners, known, count > 0, after, before == 0)
+    yield indicator("base, previous", owners, known, count > 0, before, after == 0)
+    yield indicator("labels, next", owners, labels, after)
+    yield indicator("labels, previous", owners, labels, before)
+    if memory.lexicon.forms:
+        agreement = 3 * listed + _kind(memory.spellings["listed outer"][word])
+        is_listed = memory.runs["listed labels"][run] != 0
+        yield indicator("listed base", owners, shape, agreement, is_listed)
+        yield indicator("listed and known base", owners, shape, agreement, known, count > 0)
+        yield indicator("listed base, last", owners, agreement, symbols[end - 1], after == 0)
+        yield indicator("listed base, first", owners, agreement, symbols[start], before == 0)
+        yield indicator("listed base, next", owners, agreement, after)
+        yield indicator("listed base, previous", owners, agreement, before)
