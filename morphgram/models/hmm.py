@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
-from operator import itemgetter
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from corpora_tools.errors import OptionError
-from corpora_tools.sequences import tagged_morphemes
 from morphgram.compiled import kernel, lean_kernel
 from morphgram.models.ngram.chain import (
     check_counts,
@@ -21,7 +18,7 @@ from morphgram.models.ngram.chain import (
     sample_words,
 )
 from morphgram.models.ngram.markov import MarkovModel
-from morphgram.models.ngram.symbols import index_of, number, row_offsets
+from morphgram.models.ngram.symbols import index_of, leaves_and_tags, number
 from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged
 from morphgram.segmentation import Words
@@ -39,12 +36,7 @@ class HMM(MarkovModel):
     kind = "hmm"
 
     def learn(self, data: TrainingData) -> None:
-        self.learn_tagged([tagged_morphemes(entry.node) for entry in data.entries], data.weights)
-
-    def learn_tagged(self, words: Sequence[Sequence[tuple[str, str]]], weights: np.ndarray) -> None:
-        """Counts transitions and emissions in words given as (form, tag) pairs."""
-        pairs, offsets = list(chain.from_iterable(words)), row_offsets(words)
-        tags = list(map(itemgetter(1), pairs))
+        forms, tags, offsets = leaves_and_tags(data.entries)
         self.tags_ = sorted(set(tags))
         size = len(self.tags_)
         if (size + 1) ** self.order > MAX_TRANSITIONS:
@@ -53,10 +45,10 @@ class HMM(MarkovModel):
                 f"{MAX_TRANSITIONS:,} transitions: lower the order"
             )
         states = number([tags], index_of(self.tags_)).values
-        self.count(Ragged(states, offsets), weights)
-        forms = number([list(map(itemgetter(0), pairs))], self.vocabulary.index).values
+        self.count(Ragged(states, offsets), data.weights)
+        ids = number([forms], self.vocabulary.index).values
         counts = np.bincount(
-            forms.astype(np.int64) * size + states, weights.repeat(np.diff(offsets))
+            ids.astype(np.int64) * size + states, data.weights.repeat(np.diff(offsets))
         )
         seen = np.flatnonzero(counts)
         self.emissions_ = np.column_stack(np.divmod(seen, size)).astype(np.int32)
@@ -115,7 +107,7 @@ class HMM(MarkovModel):
         def draw(random: Random) -> str | None:
             path = self.chain.draw(random, max_length) or []
             ids = [draw_outcome(random, *emitted[tag], self.alpha, len(known) + 1) for tag in path]
-            return None if len(known) in ids else "+".join(known[i] for i in ids)
+            return None if len(known) in ids else self.vocabulary.join(known[i] for i in ids)
 
         return sample_words(draw, n, seed)
 

@@ -1,5 +1,5 @@
 """Pronunciations and syllables of novel words, learned from a treebank's own pronunciations."""
 
-from morphgram.pronunciation.pronouncer import Pronouncer
+from morphgram.pronunciation.pronouncer import Pronouncer, is_pronounced
 
-__all__ = ["Pronouncer"]
+__all__ = ["Pronouncer", "is_pronounced"]

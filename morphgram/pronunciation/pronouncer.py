@@ -25,6 +25,12 @@ _MAX_PART = 5
 # Affixes may respell this many letters at the end of a part: able+ity, happy+ness.
 _RESPELLED = 2
 _SHIFTING_SHARE = 0.25
+# How R, pandas and people mark an empty cell. In lower case, "na" and "nan" are syllables.
+_MISSING = frozenset([None, "", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "-", "?"])
+
+
+def is_pronounced(entry: Entry) -> bool:
+    return entry.pronunciation not in _MISSING
 
 
 class Pronouncer:
@@ -42,7 +48,7 @@ class Pronouncer:
     @classmethod
     def learn(cls, entries: Sequence[Entry]) -> tuple[Pronouncer, list[list[str]]]:
         """A pronouncer, and the syllables of each entry: its own, or else predicted ones."""
-        given = [entry for entry in entries if entry.pronunciation]
+        given = list(filter(is_pronounced, entries))
         if not given:
             raise InputError(
                 "syllables are learned from a `pronunciation` column (IPA segments between "
@@ -76,12 +82,12 @@ class Pronouncer:
                 "onsets": onsets,
             }
         )
-        others = [entry for entry in entries if not entry.pronunciation]
+        others = [entry for entry in entries if not is_pronounced(entry)]
         predicted = iter(
             pronouncer.syllables([e.word.lower() for e in others], [leaves(e.node) for e in others])
         )
         own = map(pronouncer._syllables, coded)
-        return pronouncer, [next(own if e.pronunciation else predicted) for e in entries]
+        return pronouncer, [next(own if is_pronounced(e) else predicted) for e in entries]
 
     def syllables(
         self, spellings: Sequence[str], morphemes: Sequence[Sequence[str]]

@@ -48,8 +48,13 @@ def test_it_learns_another_languages_spelling_stress_and_syllables():
     assert found == [word.pronunciation for word in unseen]
 
 
-def test_rows_without_a_pronunciation_are_predicted_and_counted():
-    entries = [*WORDS[:-1], Entry("cishoci", ("N", "x")), Entry("ca", ("N", "ca"), None, "z a")]
+@pytest.mark.parametrize("missing", [None, "NA"])
+def test_rows_without_a_pronunciation_are_predicted_and_counted(missing):
+    entries = [
+        *WORDS[:-1],
+        Entry("cishoci", ("N", "x"), None, missing),
+        Entry("ca", ("N", "ca"), None, "z a"),
+    ]
     assert Pronouncer.learn(entries)[1][-2:] == [["tʃi", "ʃo", "tʃi"], ["za"]]
     assert mg.train("syllable", entries).summary()["predicted pronunciations"] == 1
 

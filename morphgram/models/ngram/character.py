@@ -13,7 +13,6 @@ class CharacterNGram(SurfaceNGram):
     """A Markov model of a word's letters, in lower case."""
 
     kind = "character"
-    separator = ""
 
     @property
     def symbols(self) -> Sequence[str]:

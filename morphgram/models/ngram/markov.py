@@ -55,8 +55,6 @@ class MarkovModel(WordModel):
 class NGram(MarkovModel):
     """A chain over the word's own symbols: the known ones, and one for all others."""
 
-    separator: ClassVar[str]
-
     @property
     def symbols(self) -> Sequence[str]:
         raise NotImplementedError
@@ -64,6 +62,10 @@ class NGram(MarkovModel):
     @property
     def size(self) -> int:
         return len(self.symbols) + 1
+
+    def join(self, symbols: list[str]) -> str:
+        """Writes a sampled word."""
+        return "".join(symbols)
 
     def rule_table(self) -> Table:
         return self.chain.rule_table([*self.symbols, "<unknown>"])
@@ -74,7 +76,7 @@ class NGram(MarkovModel):
 
         def draw(random: Random) -> str | None:
             ids = self.chain.draw(random, max_length) or []
-            return None if len(symbols) in ids else self.separator.join(symbols[i] for i in ids)
+            return None if len(symbols) in ids else self.join([symbols[i] for i in ids])
 
         return sample_words(draw, n, seed)
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from corpora_tools.errors import InputError
+from corpora_tools.files import collector_paused
 from morphgram.models.ngram.chain import Chain, count_ngrams
 from morphgram.models.ngram.markov import SurfaceNGram
 from morphgram.models.ngram.symbols import Alphabet, characters_in, index_of, number
 from morphgram.models.word import TrainingData
-from morphgram.pronunciation import Pronouncer
+from morphgram.pronunciation import Pronouncer, is_pronounced
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
 
@@ -22,7 +23,6 @@ class SyllableNGram(SurfaceNGram):
     """
 
     kind = "syllable"
-    separator = "."
 
     @property
     def symbols(self) -> Sequence[str]:
@@ -40,10 +40,14 @@ class SyllableNGram(SurfaceNGram):
     def _new_syllables(self) -> "_NewSyllables":
         return _NewSyllables(self.syllables_)
 
+    def join(self, symbols: list[str]) -> str:
+        return ".".join(symbols)
+
     def learn(self, data: TrainingData) -> None:
-        pronouncer, words = Pronouncer.learn(data.entries)
+        with collector_paused():
+            pronouncer, words = Pronouncer.learn(data.entries)
         self.pronouncer_ = pronouncer.state
-        self.training_["predicted"] = sum(not entry.pronunciation for entry in data.entries)
+        self.training_["predicted"] = len(words) - sum(map(is_pronounced, data.entries))
         self.learn_syllables(words, data.weights)
 
     def learn_syllables(self, words: Sequence[Sequence[str]], weights: np.ndarray) -> None:
