@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 NO_LANGUAGE = "none"
 
+_INFLECTIONS = [("", "s"), ("", "es"), ("y", "ies"), ("e", "ed"), ("e", "ing")]
 # Overshooting (flour, flor) is harmless: at worst it bars a candidate.
 _AMERICAN = [
     (re.compile(british), american)
@@ -86,7 +87,7 @@ class Constraints:
         rescuers = set() if template.well_formed else self.lexicon.usual_bases(steps[0])
         tests: dict[str, Callable[[Candidate], bool]] = {
             "already in the lexicon": self._in_lexicon,
-            "attested in wordfreq": lambda c: self._is_in(c.word, self.in_use),
+            "attested in wordfreq": lambda c: self._is_in_use(c.word),
             "in the list to exclude": lambda c: self._is_in(c.word, self.excluded),
             "on the blocklist": self._is_blocked,
             "well-formed on another reading of the stem": lambda c: any(
@@ -114,6 +115,13 @@ class Constraints:
 
     def _is_in(self, word: str, words: Collection[str]) -> bool:
         return solid(word) in words or self._standard(word) in words
+
+    def _is_in_use(self, word: str) -> bool:
+        """A word list may have racialized and lack racialize, which is no novel word even so."""
+        forms = {solid(word), self._standard(word)}
+        if self.language == "en":
+            forms |= {form.removesuffix(cut) + end for form in forms for cut, end in _INFLECTIONS}
+        return any(form in self.in_use for form in forms)
 
     def _has_stems(self, shape: Shape) -> bool:
         return any(map(self._is_frequent, self.lexicon.stems.get(shape, ())))
@@ -159,7 +167,8 @@ def shortage(pools: Sequence[Pool], condition: str, wanted: int, got: int) -> st
     losses = [(reason, count) for reason, count in barred.most_common() if count]
     start = f"only {got} of the {wanted} {condition} words can be made"
     if stems < wanted:
-        cause = f"the lexicon has only {stems} stems for them"
+        shapes = ", ".join(dict.fromkeys(str(pool.template.shape.inner) for pool in own))
+        cause = f"the lexicon has only {stems} stems of the shape {shapes}"
     else:
         cause = f"of {stems} stems, the most were lost to: {losses[0][0]}"
     return f"{start}: {cause}" + "".join(f"\n  {count} {reason}" for reason, count in losses)

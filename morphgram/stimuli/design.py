@@ -80,6 +80,8 @@ def stimulus_table(
             least = {LINEAR: min_linear_types, NESTED: min_nested_types}
             templates = lexicon.commonest_templates(productive, least)
             _require_both_kinds(templates, least)
+        else:
+            templates = list(map(lexicon.adopt, templates))
         constraints = Constraints(lexicon, min_stem_frequency, language, excluded, blocked)
         pools = list(map(constraints.pool, templates))
     random = Random(seed)

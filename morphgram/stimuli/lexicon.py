@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,8 +16,12 @@ from corpora_tools.trees import Node, leaves
 from morphgram.segmentation import Segmenter, Vocabulary
 from morphgram.stimuli.templates import LINEAR, NESTED, Shape, Step, Template, shape_of
 
+log = logging.getLogger(__name__)
+
 # A base category is usual for an affix if it has this share of the affix's words.
 _USUAL_SHARE = 0.1
+# Suffixes that one lexicon has in their own right, and another as spellings of a second suffix.
+_VARIANTS = {"ally": "ly", "ation": "ion", "ible": "able", "ise": "ize"}
 
 
 class Stem(NamedTuple):
@@ -47,6 +53,20 @@ class Lexicon:
             if types[shape] >= least_types[kind] and (affixes is None or outer.lower() in affixes):
                 best.setdefault(outer, Template(kind, shape))
         return sorted(best.values(), key=lambda t: [LINEAR, NESTED].index(t.condition))
+
+    def adopt(self, template: Template) -> Template:
+        """A user's template in this lexicon's affixes, which are those that its models know."""
+        known = {step.name for shape in self.stems for step in shape.steps}
+        steps = []
+        for step in template.shape.steps:
+            variant = step._replace(affix=_VARIANTS.get(step.affix, step.affix))
+            if step.name not in known and variant.name in known:
+                log.info("%s: the lexicon has %s as %s.", template, step.name, variant.name)
+                step = variant
+            elif step.name not in known:
+                log.warning("%s: the lexicon has no affix %s.", template, step.name)
+            steps.append(step)
+        return replace(template, shape=Shape(template.shape.root, tuple(steps)))
 
     @cached_property
     def by_spelling(self) -> dict[str, list[Entry]]:

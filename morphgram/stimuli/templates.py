@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpora_tools.errors import InputError
@@ -72,8 +72,6 @@ class Template:
     condition: str
     shape: Shape
     well_formed: bool = True
-    source: str | None = field(default=None, compare=False)
-    line: int | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return "*" * (not self.well_formed) + str(self.shape)
@@ -110,7 +108,7 @@ def read_templates(source: FilePath | Iterable[str]) -> list[Template]:
     for number, line in lines:
         if line.strip(' \t,;"') and not line.lstrip().startswith("#"):
             try:
-                template = _template(line, name, number)
+                template = _template(line)
             except InputError as error:
                 raise error.at(name, number if name else None) from None
             if templates.setdefault(template.shape, template) is not template:
@@ -120,7 +118,7 @@ def read_templates(source: FilePath | Iterable[str]) -> list[Template]:
     return list(templates.values())
 
 
-def _template(line: str, source: str | None, number: int) -> Template:
+def _template(line: str) -> Template:
     """Reads `condition *[shape]`, where the condition and the star are optional."""
     match = _BRACKETED.search(line[:2000])
     if not match or line[match.end() :].strip(' \t,;"'):
@@ -133,7 +131,7 @@ def _template(line: str, source: str | None, number: int) -> Template:
         )
     named = line[: match.start()].strip(' \t,;:"')
     condition = named or (ILL_FORMED if match[1] else shape.kind or "other")
-    return Template(condition, shape, not match[1], source, number if source else None)
+    return Template(condition, shape, not match[1])
 
 
 def _shape(tokens: Sequence[str]) -> Shape | None:

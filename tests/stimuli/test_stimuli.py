@@ -18,7 +18,7 @@ from corpora_tools.trees import leaves
 from morphgram.stimuli import make_stimuli, write_stimuli
 from morphgram.stimuli.balance import choose
 from morphgram.stimuli.candidates import Pool
-from morphgram.stimuli.templates import Template, read_templates, shape_of
+from morphgram.stimuli.templates import Shape, Template, read_templates, shape_of
 
 VERBS = ["".join(parts) for parts in itertools.product(["bl", "fr", "sk", "zw"], "aeiou", "mt")]
 ABILITY, UNABLE = "[N [A [V ] able] ity]", "[A un [A [V ] able]]"
@@ -117,7 +117,7 @@ def test_british_and_american_spellings_are_one_root():
 
 @given(st.lists(st.sets(st.sampled_from("abcde")), min_size=1, max_size=3), st.integers(1, 5))
 def test_words_run_out_only_if_no_choice_of_roots_would_do(offers, n):
-    templates = [Template(str(i), None) for i in range(len(offers))]
+    templates = [Template(str(i), Shape("N", ())) for i in range(len(offers))]
     pools = [
         Pool(
             t,
@@ -234,7 +234,12 @@ def test_english_gives_the_papers_design(structures):
     assert not set(items.word) & {entry.word for entry in english.entries()}
     assert not any(word_frequency(word, "en") for word in items.word)
     assert not items.word.str.contains("sex|nazi").any()
+    assert not any(word_frequency(word + ending, "en") for word in items.word for ending in "sd")
     by_list = items.groupby(["template", "list"]).size().unstack(fill_value=0)
     assert (by_list.max(axis=1) - by_list.min(axis=1)).max() == 1
     if structures:
         assert items.groupby("structure").template.nunique().tolist() == [10, 8]
+        adverbs = items[items.template == "[B [A [N ] ic] ly]"]
+        assert len(adverbs)
+        assert adverbs.word.str.endswith("ically").all()
+        assert adverbs.morphemes.str.endswith("+ic+ly").all()
