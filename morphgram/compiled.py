@@ -15,6 +15,7 @@ from corpora_tools.files import cache_dir
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _sources: dict[str, set[str]] = {}
 
 
@@ -32,17 +33,30 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
-def _compile(function: Function, **options: bool) -> Function:
-    # Numba watches only a kernel's own file, so a change to a kernel that it calls would leave
-    # stale code in use. Naming the folder after all those files rules that out.
+def inner_kernel(function: Function) -> Function:
+    """A lean kernel that only other kernels call, which halves the time to compile it."""
+    compiler = numba.njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
+    _watch(function)
+    return cast(Function, compiler(function))
+
+
+def _watch(function: Callable[..., Any]) -> set[str]:
+    """The source files of a kernel and of all the kernels that its module imports."""
     sources = _sources.setdefault(function.__module__, {inspect.getfile(function)})
     for value in function.__globals__.values():
         if isinstance(value, numba.core.dispatcher.Dispatcher):
             sources |= _sources.get(value.py_func.__module__, set())
+    return sources
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba watches only a kernel's own file, so a change to a kernel that it calls would leave
+    # stale code in use. Naming the folder after all those files rules that out.
+    sources = _watch(function)
     previous = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_dir() / "kernels" / _digest(frozenset(sources)))
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
     finally:
         numba.config.CACHE_DIR = previous
 

@@ -1,10 +1,13 @@
 """Hash tables for kernels: an array whose rows are (key, value), keyed by 63-bit hashes."""
 
+from typing import cast
+
 import numpy as np
 
 from morphgram.compiled import kernel, lean_kernel
 
-SEED = 0x243F6A8885A308D3
+# A NumPy integer, since Numba compiles a function anew for each Python literal that it is given.
+SEED = cast(int, np.int64(0x243F6A8885A308D3))
 _LOW_HALF = (1 << 32) - 1
 
 

@@ -12,7 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from corpora_tools.cells import quote_tsv, spreadsheet_safe
+
 if TYPE_CHECKING:
+    import numpy as np
+
     from morphgram.models.base import Model
     from morphgram.table import Table
 
@@ -49,18 +53,36 @@ def _cell(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _cells(column: Any) -> list[str]:
-    return list(map(_cell, _values(column)))
+def _tsv_cells(column: Any) -> list[str]:
+    if type(column).__name__ == "ndarray" and column.dtype.name in ("float64", "int64", "bool"):
+        return _number_cells(column)
+    values = _values(column)
+    try:
+        text = "".join(values)
+    except TypeError:
+        values = list(map(_cell, values))
+        text = "".join(values)
+    return list(map(quote_tsv, values)) if any(mark in text for mark in '"\t\n\r') else values
+
+
+def _number_cells(numbers: np.ndarray) -> list[str]:
+    """Shortest exact decimals, as `repr` gives, which would take longer than scoring the words."""
+    import numpy as np
+    import orjson
+
+    text = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)
+    cells = text[1:-1].decode().split(",") if len(numbers) else []
+    for index in np.flatnonzero(~np.isfinite(numbers)).tolist():
+        cells[index] = _cell(numbers[index].item())
+    return cells
 
 
 def _tsv(table: Table, header: bool) -> str:
-    rows = [*([table] if header else []), *zip(*map(_cells, table.values()), strict=True)]
-    return "".join("\t".join(row) + "\n" for row in rows)
+    rows = map("\t".join, zip(*map(_tsv_cells, table.values()), strict=True))
+    return "\n".join([*["\t".join(map(quote_tsv, table))] * header, *rows, ""])
 
 
 def _csv(table: Table, header: bool) -> str:
-    from corpora_tools.tables import spreadsheet_safe
-
     text = io.StringIO()
     rows = zip(*map(_values, table.values()), strict=True)
     csv.writer(text, lineterminator="\n").writerows(

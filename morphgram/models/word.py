@@ -11,6 +11,7 @@ import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.files import collector_paused
 from corpora_tools.records import Entry
 from morphgram.models.base import Model, option
 from morphgram.segmentation import Segmenter, Vocabulary, Words
@@ -66,16 +67,19 @@ class WordModel(Model):
         affix_labels: str | Sequence[str] = (),
         encoding: str | None = None,
     ) -> Self:
+        from corpora_tools.lexicons import read_lexicon
+
         if isinstance(affix_labels, str):
             affix_labels = affix_labels.replace(",", " ").split()
         entries = corpora_tools.read_treebank(data, affix_labels=affix_labels, encoding=encoding)
         if not entries:
             raise InputError("there are no trees to learn from")
-        known = [] if lexicon is None else corpora_tools.read_treebank(lexicon)
+        known = [] if lexicon is None else read_lexicon(lexicon)
         training = TrainingData(entries, entry_weights(entries, self.weighting), known)
         self.start_fitting(data, len(entries))
-        self.segmenter_ = Segmenter.count(*training)
-        self.learn(training)
+        with collector_paused():
+            self.segmenter_ = Segmenter.count(*training)
+            self.learn(training)
         return self
 
     @classmethod

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, mix
 from morphgram.ragged import Ragged, pack_text
 from morphgram.segmentation.tokens import PREFIX, ROLES, SEPARATORS
@@ -37,12 +37,12 @@ def align(
     return edits, edit_of_token
 
 
-@lean_kernel
+@inner_kernel
 def is_separator(letter: int) -> bool:
     return letter in _SEPARATOR_CODES
 
 
-@lean_kernel
+@inner_kernel
 def _shared_length(word: np.ndarray, start: int, keys: Ragged, form: int) -> int:
     first = keys.offsets[form]
     longest = min(keys.offsets[form + 1] - first, len(word) - start)
@@ -52,7 +52,7 @@ def _shared_length(word: np.ndarray, start: int, keys: Ragged, form: int) -> int
     return length
 
 
-@lean_kernel
+@inner_kernel
 def _best_cuts(
     word: np.ndarray, keys: Ragged, tokens: np.ndarray, cost: np.ndarray, cut: np.ndarray
 ) -> None:

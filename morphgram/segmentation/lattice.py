@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.ragged import Ragged, offsets_of, pack_text
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.search import ARCS, NONE, Graph, Search, explore, new_graph
@@ -13,7 +13,7 @@ from morphgram.segmentation.tokens import EDGE, ROLES
 from morphgram.segmentation.words import Words
 
 # Readings this far below the best, in nats of the rough order model, are dropped.
-BEAM = 12.0
+BEAM = 9.0
 # A chart is cubic in the nodes, so the beam narrows until there are at most this many.
 MAX_NODES = 160
 
@@ -23,7 +23,7 @@ ARC = np.dtype(
         ("target", "i4"),
         ("token", "i4"),
         ("is_best", "i4"),  # on the order model's best path
-        ("spelling", "f8"),  # log-probability of the edit
+        ("spelling", "f8"),  # log-probability of the edit, and the allowance for a new root
         ("root", "f8"),  # log-probability of an unknown root's letters
         # An unknown root is these letters of the word and what the edit deleted.
         ("start", "i4"),
@@ -113,7 +113,7 @@ def _fill(
     return len(sizes)
 
 
-@lean_kernel
+@inner_kernel
 def _score_from_start(
     order: Order, graph: Graph, letters: int, sequence: np.ndarray
 ) -> tuple[int, int]:
@@ -141,7 +141,7 @@ def _score_from_start(
     return count, best
 
 
-@lean_kernel
+@inner_kernel
 def _prune(graph: Graph, sequence: np.ndarray, best: int, beam: float) -> tuple[int, float]:
     """Numbers the nodes that stay. Returns how many there are, and the least score of a path."""
     best_score = graph.nodes[best].behind + graph.nodes[best].ahead
@@ -161,7 +161,7 @@ def _prune(graph: Graph, sequence: np.ndarray, best: int, beam: float) -> tuple[
         beam = 0.8 * beam - 0.01
 
 
-@lean_kernel
+@inner_kernel
 def _write_arcs(
     graph: Graph, sequence: np.ndarray, best: int, threshold: float, word: int, arcs: np.ndarray
 ) -> int:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, interpolate, mix, new_table, observe
 from morphgram.ragged import Ragged
 from morphgram.segmentation.spelling import role_of
@@ -27,6 +27,7 @@ def build_order(vocabulary: Vocabulary, boundaries: np.ndarray) -> Order:
     transitions[EDGE, SUFFIX] = transitions[PREFIX, EDGE] = transitions[EDGE, EDGE] = 0
     np.add.at(transitions, (roles[:, 0], roles[:, 1]), boundaries[:, 3])
     counts = (np.vstack([vocabulary.rows, np.zeros(ROLES)]) + _PSEUDOCOUNT) * vocabulary.has_role
+    counts[vocabulary.unknown, ROOT] += vocabulary.new_roots
     bigrams = new_table(len(boundaries) + np.count_nonzero(counts) + 1)
     _count_bigrams(bigrams, boundaries)
     return Order(
@@ -42,7 +43,7 @@ def _count_bigrams(table: np.ndarray, boundaries: np.ndarray) -> None:
         observe(table, mix(SEED, boundaries[row, 0]), boundaries[row, 1], boundaries[row, 3])
 
 
-@lean_kernel
+@inner_kernel
 def follows(order: Order, left: int, right: int) -> float:
     """The probability that one token comes next after another."""
     by_role = order.role_given_role[role_of(left), role_of(right)] * order.token_given_role[right]

@@ -1,43 +1,48 @@
 """The price of an unknown root: a Witten-Bell character trigram model of the known ones."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, compacted, interpolate, mix, new_table, observe
 from morphgram.ragged import Ragged, pack_text
 
 # The start and the end of a root; no letter has this code.
-BOUNDARY = 0x110000
+BOUNDARY = cast(int, np.int64(0x110000))
 
-# A root is implausible if its letters are on average less likely than those of all but this share
+# A root is implausible if its letters are less likely than those of all but this share
 # of the known roots. A small vocabulary says too little about the language to judge that.
-IMPLAUSIBLE_SHARE = 0.002
+IMPLAUSIBLE_SHARE = 0.0025
 ROOTS_NEEDED_TO_JUDGE = 2000
 
 
 class RootModel:
     def __init__(self, roots: Sequence[str]) -> None:
-        self._roots = pack_text(roots)
-        symbols = len(self._roots.values) + len(roots)
+        self._roots, packed = roots, pack_text(roots)
+        symbols = len(packed.values) + len(roots)
         table = new_table(6 * min(symbols, (len(set("".join(roots))) + 1) ** 3))
-        _count_trigrams(table, self._roots)
+        _count_trigrams(table, packed)
         self.table = compacted(table)
 
     def logprobs(self, roots: Sequence[str]) -> np.ndarray:
         return _logprobs(self.table, pack_text(roots))
 
-    def plausibility_floor(self) -> float:
-        """The least log-probability per symbol, the end included, that a plausible root has."""
-        symbols = np.diff(self._roots.offsets) + 1
-        if len(symbols) < ROOTS_NEEDED_TO_JUDGE:
-            return -np.inf
-        means = np.sort(_logprobs(self.table, self._roots) / symbols)
-        return float(means[int(IMPLAUSIBLE_SHARE * len(means))])
+    def plausibility(self) -> tuple[float, float]:
+        """A plausible root of n symbols, the end included, scores n * mean - sqrt(n) * leeway."""
+        if len(self._roots) < ROOTS_NEEDED_TO_JUDGE:
+            return 0.0, np.inf
+        # Judged on roots that the model has not seen, since it flatters those that it has.
+        held_out = self._roots[1::2]
+        totals = RootModel(self._roots[::2]).logprobs(held_out)
+        symbols = np.array([len(root) + 1 for root in held_out])
+        mean = totals.sum() / symbols.sum()
+        shortfalls = np.sort((symbols * mean - totals) / np.sqrt(symbols))
+        return float(mean), float(shortfalls[-1 - int(IMPLAUSIBLE_SHARE * len(symbols))])
 
 
-@lean_kernel
+@inner_kernel
 def letter_logprob(table: np.ndarray, second_last: int, last: int, letter: int) -> float:
     bigram = mix(SEED + 1, last)
     probability = interpolate(table, SEED, letter, 1 / (BOUNDARY + 1))
@@ -58,7 +63,7 @@ def _count_trigrams(table: np.ndarray, roots: Ragged) -> None:
             second_last, last = last, letter
 
 
-@lean_kernel
+@inner_kernel
 def ending_logprob(
     table: np.ndarray, second_last: int, last: int, letters: np.ndarray, start: int, end: int
 ) -> float:

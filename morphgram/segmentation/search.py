@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, add, lookup, mix, slot
 from morphgram.ragged import Ragged
 from morphgram.segmentation.alignment import NO_EDIT, is_separator
@@ -23,12 +23,16 @@ from morphgram.segmentation.spelling import (
     extend_ending,
     inserted_letter,
 )
-from morphgram.segmentation.tokens import EDGE, ROLES, ROOT
+from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX
 
 NONE = -1
 NODES, ARCS, TAILS = range(3)
 SHORTEST_UNKNOWN_STEM = 2
 _NO_FORM = 1
+# In nats. Few morphemes, and few unknown roots' letters, come cheaper.
+_LEAST_MORPHEME_COST = 2.0
+_LEAST_ROOT_COST = 6.0
+_RAREST_NOVEL_EDIT = np.log(0.01)
 
 NODE = np.dtype(
     [
@@ -67,8 +71,9 @@ class Lexicon(NamedTuple):
     same_key: np.ndarray  # the next form with the same key
     has_role: np.ndarray
     unknown_token: int
+    unknown_prior: float  # minus infinity where no root may be unknown
     root_table: np.ndarray
-    plausibility_floor: float
+    plausibility: tuple[float, float]
 
 
 class Search(NamedTuple):
@@ -111,7 +116,18 @@ def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
     return same_key
 
 
-@lean_kernel
+@inner_kernel
+def _cutoff(graph: Graph, start: int, beam: float) -> float:
+    """What a reading of the letters from `start` on must score to stay.
+
+    It competes with the others of those letters, and with any reading of the whole word found so
+    far, since the letters before it can only cost more.
+    """
+    whole = graph.places[0].best + (_LEAST_MORPHEME_COST if start else 0)
+    return max(graph.places[start].best, whole) - beam
+
+
+@inner_kernel
 def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: float) -> int:
     index = graph.sizes[NODES]
     graph.sizes[NODES] += 1
@@ -123,7 +139,7 @@ def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: floa
     return index
 
 
-@lean_kernel
+@inner_kernel
 def _add_arc(
     graph: Graph,
     start: int,
@@ -158,7 +174,7 @@ def _add_arc(
         place.best = max(place.best, node.ahead + prior)
 
 
-@lean_kernel
+@inner_kernel
 def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: int) -> int:
     """Where the stem ends if the edit's inserted letters stand just before `end`."""
     first = inserted.offsets[edit]
@@ -173,7 +189,7 @@ def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: 
     return stem_end
 
 
-@lean_kernel
+@inner_kernel
 def _extend(
     search: Search, graph: Graph, word: np.ndarray, target: int, end: int, beam: float
 ) -> None:
@@ -181,6 +197,7 @@ def _extend(
     lexicon, spelling, order = search
     deleted, node = spelling.deleted, graph.nodes[target]
     right, initial = node.token, word[node.start] if node.start < len(word) else 0
+    unknown_bound = node.ahead + lexicon.unknown_prior - _LEAST_ROOT_COST
     row = candidate_row(spelling, right, initial)
     for candidate in range(spelling.candidates.offsets[row], spelling.candidates.offsets[row + 1]):
         edit = spelling.candidates.values[candidate]
@@ -204,13 +221,18 @@ def _extend(
                 known_lengths |= 1 << min(stem_end - start, 62)
             while form != NONE:
                 for role in range(ROLES):
-                    if not lexicon.has_role[form, role] or (
-                        start == end and (role == ROOT or node.is_silent or end < node.start)
+                    if (
+                        not lexicon.has_role[form, role]
+                        or (role == SUFFIX and start == 0)
+                        or (role == PREFIX and right == EDGE)
+                        or (start == end and (role == ROOT or node.is_silent or end < node.start))
                     ):
                         continue
                     token = ROLES * form + role
                     prior = np.log(order.token_given_role[token])
-                    needed = graph.places[start].best - beam - prior - node.ahead
+                    # A silent affix could stand anywhere, so it gets less benefit of the doubt.
+                    needed = _cutoff(graph, start, beam if start < end else 0.6 * beam)
+                    needed -= prior + node.ahead
                     if needed > 0:
                         continue
                     ending = extend_ending(0, word, start, stem_end)
@@ -227,6 +249,8 @@ def _extend(
                 form = lexicon.same_key[form]
         if (
             spelling.is_regular[candidate]
+            and not node.is_silent
+            and unknown_bound > _cutoff(graph, 0, beam)
             and stem_end >= min(SHORTEST_UNKNOWN_STEM, len(word))
             and (right != lexicon.unknown_token or end < node.start)
             and (right != EDGE or edit == NO_EDIT)
@@ -234,7 +258,7 @@ def _extend(
             _add_tail(search, graph, word, target, stem_end, edit, initial, known_lengths)
 
 
-@lean_kernel
+@inner_kernel
 def _add_tail(
     search: Search,
     graph: Graph,
@@ -246,12 +270,15 @@ def _add_tail(
     known_lengths: int,
 ) -> None:
     lexicon, spelling, order = search
-    if lexicon.unknown_token == NONE or graph.sizes[TAILS] == len(graph.tails):
+    if graph.sizes[TAILS] == len(graph.tails):
         return
     letters, right = spelling.deleted.values, graph.nodes[target].token
     first, last = spelling.deleted.offsets[edit], spelling.deleted.offsets[edit + 1]
     ending = extend_ending(extend_ending(0, word, 0, stem_end), letters, first, last)
     boundary = Boundary(lexicon.unknown_token, ending, right, np.int64(initial))  # type: ignore[arg-type]
+    spelled = np.log(edit_probability(spelling, boundary, edit))
+    if spelled < _RAREST_NOVEL_EDIT and edit != NO_EDIT:
+        return
     second_last = word[stem_end - 2] if stem_end > 1 else BOUNDARY
     tail = graph.tails[graph.sizes[TAILS]]
     graph.sizes[TAILS] += 1
@@ -261,7 +288,7 @@ def _add_tail(
         edit,
         known_lengths,
     )
-    tail.spelling = np.log(edit_probability(spelling, boundary, edit))
+    tail.spelling = spelled
     tail.root = graph.places[stem_end].letters
     tail.root += ending_logprob(
         lexicon.root_table, second_last, word[stem_end - 1], letters, first, last
@@ -269,7 +296,7 @@ def _add_tail(
     tail.score = tail.spelling + np.log(follows(order, lexicon.unknown_token, right))
 
 
-@lean_kernel
+@inner_kernel
 def _start_unknown_roots(
     search: Search, graph: Graph, word: np.ndarray, start: int, beam: float
 ) -> None:
@@ -283,17 +310,17 @@ def _start_unknown_roots(
     limit = start
     while limit < len(word) and not is_separator(word[limit]):
         limit += 1
-    prior = np.log(search.order.token_given_role[lexicon.unknown_token])
+    prior, (mean, leeway) = lexicon.unknown_prior, lexicon.plausibility
     deleted = search.spelling.deleted.offsets
-    for index in range(graph.sizes[TAILS]):
-        tail = graph.tails[index]
+    for tail in graph.tails[: graph.sizes[TAILS]]:
         length, root = tail.stem_end - start, opening + tail.root
         score = tail.score + root
-        if score + prior + graph.nodes[tail.target].ahead <= graph.places[start].best - beam:
+        if score + prior + graph.nodes[tail.target].ahead <= _cutoff(graph, start, beam):
             continue
-        symbols = length + deleted[tail.edit + 1] - deleted[tail.edit] + 1
+        # Letters that an edit restores were not typed, so they cannot make up for odd ones.
+        symbols = length + 1 + (deleted[tail.edit + 1] > deleted[tail.edit])
         is_plausible = length >= SHORTEST_UNKNOWN_STEM and tail.stem_end <= limit
-        is_plausible = is_plausible and root >= lexicon.plausibility_floor * symbols
+        is_plausible = is_plausible and root >= symbols * mean - np.sqrt(symbols) * leeway
         # Any word may be one unknown root; but gibberish must not pass for a well-formed base.
         if (is_plausible or length == len(word)) and not tail.known_lengths >> min(length, 62) & 1:
             _add_arc(
@@ -302,7 +329,7 @@ def _start_unknown_roots(
             )  # fmt: skip
 
 
-@lean_kernel
+@inner_kernel
 def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None:
     """Fills the graph, dropping what falls `beam` behind the best reading of the same letters."""
     letters, second_last, last = 0.0, BOUNDARY, BOUNDARY
@@ -325,7 +352,7 @@ def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None
             target = graph.places[start].last_node
             while target != NONE:
                 node = graph.nodes[target]
-                is_alive = node.ahead + node.prior > graph.places[start].best - beam
+                is_alive = node.ahead + node.prior > _cutoff(graph, start, beam)
                 if node.is_silent == is_silent and is_alive:
                     _extend(search, graph, word, target, start, beam)
                     if 0 < gap < start:

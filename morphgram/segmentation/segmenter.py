@@ -16,7 +16,7 @@ from morphgram.ragged import Ragged, check_array, offsets_of, pack_text
 from morphgram.segmentation.alignment import NO_EDIT, align
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
 from morphgram.segmentation.order import Order, build_order, likeliest_tokens
-from morphgram.segmentation.search import NONE, Lexicon, Search, index_endings
+from morphgram.segmentation.search import Lexicon, Search, index_endings
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
 from morphgram.segmentation.tokens import EDGE, ROLES, ROOT, collect_leaves, fold
 from morphgram.segmentation.vocabulary import Vocabulary
@@ -98,9 +98,12 @@ class Segmenter:
             compacted(endings),
             same_key,
             vocabulary.has_role,
-            vocabulary.unknown_token if vocabulary.alpha else NONE,
+            vocabulary.unknown_token,
+            np.log(self.order.token_given_role[vocabulary.unknown_token])
+            if vocabulary.alpha
+            else -np.inf,
             vocabulary.root_model.table,
-            vocabulary.root_model.plausibility_floor(),
+            vocabulary.root_model.plausibility(),
         )
         return Search(lexicon, self.spelling, self.order)
 
@@ -110,7 +113,14 @@ class Segmenter:
 
     def lattices(self, spellings: Sequence[str], exhaustive: bool = False) -> Lattices:
         """The likely readings of each spelling or, if `exhaustive`, as many as a chart can take."""
-        return raw_lattices(self._search, self.edits, spellings, 1000.0 if exhaustive else BEAM)
+        lattices = raw_lattices(self._search, self.edits, spellings, 1000.0 if exhaustive else BEAM)
+        vocabulary = self.vocabulary
+        if vocabulary.alpha:
+            # A grammar gives new roots only alpha, so it would rather read `florpish` as any chain
+            # of short known morphemes. This guides the choice of reading, and enters no score.
+            unknown = lattices.arcs["token"] == vocabulary.unknown_token
+            lattices.arcs["spelling"][unknown] += np.log1p(vocabulary.new_roots / vocabulary.alpha)
+        return lattices
 
     def segment(self, spellings: Sequence[str]) -> list[str]:
         """The `+` word that the order model likes best for each spelling; "" if there is none."""

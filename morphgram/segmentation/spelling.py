@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, add, compacted, interpolate, lookup, mix, new_table, observe
 from morphgram.ragged import Ragged, offsets_of, pack_text
 from morphgram.segmentation.alignment import COPY_NEXT, COPY_PREVIOUS, NO_EDIT
 from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT
 
-# The edits that the most morphemes cause are tried before all of them, this many for each role.
-GENERAL_EDITS = 6
-# An unknown root may undergo only those, and edits with this share of a morpheme's boundaries.
+# An edit is regular, and so open to unknown roots, if it has this share of the boundaries before
+# its trigger. With this share of those before a whole role, it is tried before any trigger there.
 REGULAR_SHARE = 0.02
 
 _LETTER_BITS = 21
@@ -52,15 +51,12 @@ def build_spelling(
     role_rows = np.append(np.arange(ROLES + 1), np.where(right == EDGE, EDGE, right % ROLES) + 1)
     rows += ROLES + 1
     cells, counts = np.unique(rows * len(edits) + boundaries[:, 2], return_counts=True)
-    seen_rows, seen_edits = np.divmod(cells, len(edits))
-    regular = [cells[counts >= REGULAR_SHARE * np.bincount(rows)[seen_rows]]]
+    regular = [cells[counts >= REGULAR_SHARE * np.bincount(rows)[cells // len(edits)]]]
     for role_row in range(ROLES + 1):
-        spread = np.bincount(seen_edits[role_rows[seen_rows] == role_row], minlength=len(edits))
-        spread[NO_EDIT] = len(cells) + 1
-        general = np.argsort(-spread, kind="stable")[: min(GENERAL_EDITS, np.count_nonzero(spread))]
-        regular.append(
-            (np.flatnonzero(role_rows == role_row)[:, None] * len(edits) + general).ravel()
-        )
+        uses = np.bincount(boundaries[role_rows[rows] == role_row, 2])
+        general = np.append(np.flatnonzero(uses > REGULAR_SHARE * uses.sum()), NO_EDIT)
+        members = np.flatnonzero(role_rows == role_row)
+        regular.append(np.add.outer(members * len(edits), general).ravel())
     regular_cells = np.concatenate(regular)
     cells = np.union1d(cells, regular_cells)
     candidate_rows = new_table(len(triggers))
@@ -76,12 +72,12 @@ def build_spelling(
     )
 
 
-@lean_kernel
+@inner_kernel
 def role_of(token: int) -> int:
     return EDGE if token == EDGE else token % ROLES
 
 
-@lean_kernel
+@inner_kernel
 def extend_ending(ending: int, letters: np.ndarray, start: int, end: int) -> int:
     """A morpheme's `Boundary.ending` once `letters[start:end]` are added to it."""
     for position in range(max(start, end - _ENDING_LETTERS), end):
@@ -90,20 +86,20 @@ def extend_ending(ending: int, letters: np.ndarray, start: int, end: int) -> int
     return ending
 
 
-@lean_kernel
+@inner_kernel
 def _trigger(right: int, initial: int) -> int:
     role = role_of(right)
     return mix(mix(SEED, role), initial if role in (PREFIX, ROOT) else right)
 
 
-@lean_kernel
+@inner_kernel
 def candidate_row(spelling: Spelling, right: int, initial: int) -> int:
     """The row of `spelling.candidates` with the edits that may stand before this morpheme."""
     row = lookup(spelling.candidate_rows, _trigger(right, initial))
     return row if row else role_of(right) + 1
 
 
-@lean_kernel
+@inner_kernel
 def _ending_context(boundary: Boundary, level: int) -> int:
     """Ever narrower: the roles; the letters that touch; the trigger with one to three letters."""
     roles = mix(SEED + level, 2 * role_of(boundary.right) + (boundary.left % ROLES == PREFIX))
@@ -114,12 +110,12 @@ def _ending_context(boundary: Boundary, level: int) -> int:
     return mix(mix(roles, cause), boundary.ending & ((1 << _LETTER_BITS * letters) - 1))
 
 
-@lean_kernel
+@inner_kernel
 def _pair_context(boundary: Boundary) -> int:
     return mix(mix(SEED, boundary.left), boundary.right)
 
 
-@lean_kernel
+@inner_kernel
 def edit_probability(spelling: Spelling, boundary: Boundary, edit: int) -> float:
     probability = 1.0 if edit == NO_EDIT else 0.0
     for level in range(_ENDING_LETTERS + 2):
@@ -130,7 +126,7 @@ def edit_probability(spelling: Spelling, boundary: Boundary, edit: int) -> float
     return interpolate(spelling.by_pair, _pair_context(boundary), edit, probability)
 
 
-@lean_kernel
+@inner_kernel
 def _boundary_between(
     keys: Ragged, left: int, left_key: int, right: int, right_key: int
 ) -> Boundary:
@@ -165,12 +161,12 @@ def _number_triggers(table: np.ndarray, triggers: np.ndarray) -> None:
         add(table, triggers[index], ROLES + 1 + index)
 
 
-@lean_kernel
+@inner_kernel
 def inserted_letter(code: int, previous: int, following: int) -> int:
     return previous if code == COPY_PREVIOUS else following if code == COPY_NEXT else code
 
 
-@lean_kernel
+@inner_kernel
 def _likeliest_edit(spelling: Spelling, boundary: Boundary, key: np.ndarray) -> int:
     best, best_probability = NO_EDIT, 0.0
     row = candidate_row(spelling, boundary.right, boundary.initial)

@@ -53,6 +53,14 @@ class Vocabulary:
         roots = np.flatnonzero(self.rows[:, ROOT] >= 0).tolist()
         return RootModel([self.keys[form] for form in roots])
 
+    @cached_property
+    def new_roots(self) -> float:
+        """The count that segmentation gives to roots not yet seen.
+
+        Good and Turing would give one for each root seen once. That much splits known words.
+        """
+        return 0.1 * np.count_nonzero(self.rows[:, ROOT] == 1)
+
     def root_logprob(self, form: str) -> float:
         """The price of spelling out a form if it is unknown, and otherwise 0."""
         return 0.0 if form in self.index else float(self.root_model.logprobs([fold(form)])[0])

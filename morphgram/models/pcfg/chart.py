@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import lean_kernel
+from morphgram.compiled import inner_kernel, lean_kernel
 from morphgram.models.pcfg.grammar import (
     TOKEN_ALONE,
     TOKEN_FIRST,
@@ -46,17 +46,17 @@ def new_chart(grammar: Grammar, offsets: np.ndarray, sizes: np.ndarray) -> Chart
     )
 
 
-@lean_kernel
+@inner_kernel
 def cell_of(start: int, end: int) -> int:
     return (end * (end - 1) >> 1) + start
 
 
-@lean_kernel
+@inner_kernel
 def plus(is_max: bool, left: float, right: float) -> float:
     return max(left, right) if is_max else left + right
 
 
-@lean_kernel
+@inner_kernel
 def list_ways(chart: Chart, arcs: np.ndarray, start: int, end: int) -> tuple[int, float]:
     """Fills `chart.ways` for a span. Returns their count and their greatest scale."""
     count, greatest = 0, -np.inf
@@ -88,7 +88,7 @@ def list_ways(chart: Chart, arcs: np.ndarray, start: int, end: int) -> tuple[int
     return count, greatest
 
 
-@lean_kernel
+@inner_kernel
 def list_terms(
     grammar: Grammar, chart: Chart, arcs: np.ndarray, start: int, end: int, ways: int, scale: float
 ) -> int:
@@ -117,7 +117,7 @@ def list_terms(
     return count
 
 
-@lean_kernel
+@inner_kernel
 def fill(grammar: Grammar, chart: Chart, arcs: np.ndarray, nodes: int) -> float:
     """Fills the chart for one lattice, and returns the logarithm of the whole word's value."""
     for end in range(1, nodes):

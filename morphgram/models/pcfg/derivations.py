@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
 from morphgram.hashing import SEED, mix
 from morphgram.models.pcfg.chart import Chart, cell_of, fill, list_terms, list_ways, new_chart
 from morphgram.models.pcfg.grammar import (
@@ -62,7 +62,7 @@ def best_trees(grammar: Grammar, lattices: Lattices, k: int) -> Trees:
     )
 
 
-@lean_kernel
+@inner_kernel
 def _list_choices(
     grammar: Grammar, chart: Chart, arcs: np.ndarray, start: int, end: int, symbol: int
 ) -> int:
@@ -89,7 +89,7 @@ def _list_choices(
     return count
 
 
-@lean_kernel
+@inner_kernel
 def _choose(terms: np.ndarray, rank: int) -> tuple[int, float]:
     """The term of this rank, and the regret of taking the next instead. Spoils the values."""
     chosen, value = 0, 0.0
@@ -103,14 +103,14 @@ def _choose(terms: np.ndarray, rank: int) -> tuple[int, float]:
     return chosen, np.log(value / runner_up)
 
 
-@lean_kernel
+@inner_kernel
 def _push(stack: np.ndarray, size: int, start: int, end: int, symbol: int) -> int:
     item = stack[size]
     item.start, item.end, item.symbol = start, end, symbol
     return size + 1
 
 
-@lean_kernel
+@inner_kernel
 def _derive(
     grammar: Grammar,
     chart: Chart,
@@ -166,7 +166,7 @@ def _derive(
     return written, step, unseen_steps, logprob
 
 
-@lean_kernel
+@inner_kernel
 def _finish(arcs: np.ndarray, first_arc: int, events: np.ndarray) -> tuple[int, int, float, float]:
     """Numbers a tree's arcs as in the batch.
 
@@ -189,7 +189,7 @@ def _finish(arcs: np.ndarray, first_arc: int, events: np.ndarray) -> tuple[int, 
     return shown, exact, spelling, roots
 
 
-@lean_kernel
+@inner_kernel
 def _contains(hashes: np.ndarray, count: int, wanted: int) -> bool:
     found = False
     for index in range(count):
