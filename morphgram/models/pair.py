@@ -75,10 +75,13 @@ class PairModel(Model):
         """The best output that is each derived form; its score is 0 if there is none."""
         distinct = list(dict.fromkeys(bases))
         found = dict(zip(distinct, self.batch_outputs(distinct, statistic), strict=True))
-        return [
-            next(iter(_ranked(o for o in found[base] if o.derived == form)), Output(form, 0.0))
-            for base, form in zip(bases, derived, strict=True)
-        ]
+        judged = []
+        for base, form in zip(bases, derived, strict=True):
+            # Written solid, a stem in t and a suffix s are read as ts, if that is a segment too.
+            alike = [output for output in found[base] if "".join(output.derived) == "".join(form)]
+            best = max(alike, key=lambda o: (o.derived == form, o.score), default=Output(form, 0.0))
+            judged.append(best)
+        return judged
 
     @collector_paused()
     def fit(

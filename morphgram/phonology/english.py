@@ -18,6 +18,7 @@ _SYMBOLS = {
     **{"r": "ɹ", "ɫ": "l", "ʍ": "w", "ɒ": "ɑ", "a": "ɑ", "ɐ": "ʌ", "e": "eɪ", "o": "oʊ"},
     **{"əʊ": "oʊ", "ej": "eɪ", "ow": "oʊ", "aj": "aɪ", "aw": "aʊ", "ɔj": "ɔɪ", "ai": "aɪ"},
     **{"au": "aʊ", "ɝ": "ɚ", "ɜ": "ɚ", "ɜr": "ɚ", "ɜɹ": "ɚ", "ɜ˞": "ɚ", "ə˞": "ɚ"},
+    **{"ər": "ɚ", "əɹ": "ɚ"},
 }
 # Stress, syllable breaks and length, which the English default does not use.
 _MARKS = "ˈˌ.ːˑ':"

@@ -33,6 +33,16 @@ class Site(NamedTuple):
         return "".join(map(str.__add__, self.kept, (*replacements, "")))
 
 
+def is_well_formed(change: Change) -> bool:
+    targets, places = zip(*change.frame, strict=True)
+    inner = places[places[0] == "prefix" : len(places) - (places[-1] == "suffix")]
+    return (
+        len(places) == len(change.replacements)
+        and all(isinstance(target, str) for target in targets)
+        and (places == ("infix",) or all(type(place) is int and place for place in inner))
+    )
+
+
 def factor(base: str, derived: str) -> tuple[Change, Site]:
     """A pair as one contiguous change A -> B / P __ Q, as far to the right as it can be."""
     start, end = shared_ends(base, derived)

@@ -27,7 +27,9 @@ class Generalizer:
         for left, sharing in _forks(words, 0):
             for right, merged in _forks(sharing, 1):
                 i, j = len(left), len(right)
-                branches = {(each[0][i : i + 2], each[1][j : j + 2]) for each in merged}
+                upcoming = {(each[0][i : i + 2], each[1][j : j + 2]) for each in merged}
+                # Of the second segment, all that matters is whether there is one.
+                branches = {(a[:1] * len(a), b[:1] * len(b)) for a, b in upcoming}
                 if found := self._tails(branches, right_classes):
                     yield (left, right), found
 

@@ -102,7 +102,7 @@ class Learner:
         blocks = []
         total = 0
         for change, ((frame, _), words) in enumerate(zip(self.changes, self._words, strict=True)):
-            # Classes at both ends of a word would multiply into millions of chance contexts.
+            # Classes at both ends of a word would multiply the rules, and predict no better.
             right_classes = len(frame) == 1 or frame[-1][1] != "suffix"
             for literals, found in generalizer.contexts(words, right_classes):
                 if literals == ("", "") and frame[0][1] == "infix":

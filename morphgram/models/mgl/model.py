@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
+import corpora_tools
 from corpora_tools.errors import InputError, OptionError
 from morphgram.models.base import option
 from morphgram.models.mgl import ruleset, statistics
@@ -59,6 +62,15 @@ class MGL(PairModel):
             if not 0.5 <= (level := getattr(self, name)) < 1:
                 raise OptionError(f"{name} must be at least 0.5 and below 1; got {level}")
 
+    def fit(
+        self, data: Any, features: Any = None, illicit: Any = None, encoding: str | None = None
+    ) -> Self:
+        """With doppelgangers, a `.in` file's own illicit sequences serve if no others are given."""
+        own_list = isinstance(data, str | os.PathLike) and ".in" in Path(data).suffixes
+        if illicit is None and own_list and self.doppelgangers and self.phonology:
+            illicit = corpora_tools.read_illicit(data, encoding=encoding)
+        return super().fit(data, features, illicit, encoding)
+
     def learn(self, data: PairData) -> None:
         encode = self._tails.spelling.encode
         pairs = list(zip(map(encode, data.bases), map(encode, data.derived), strict=True))
@@ -77,7 +89,8 @@ class MGL(PairModel):
         if self.impugnment:
             most = ceilings(rules, found, learner.cells, self._tails, self.upper_confidence)
             counts.adjusted[: len(most)] = np.minimum(counts.adjusted[: len(most)], most)
-        self.rules_ = rule_state(learner, rules, data.frequencies) | {"counts": counts._asdict()}
+        self.rules_ = rule_state(learner, rules, data.frequencies)
+        self.rules_["counts"] = counts._asdict()
 
     @classmethod
     def english(cls, preset: str | None = None, **options: Any) -> Self:

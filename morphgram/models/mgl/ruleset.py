@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from morphgram.models.mgl import statistics
-from morphgram.models.mgl.changes import Change, Site, factor
+from morphgram.models.mgl.changes import Change, Site, factor, is_well_formed
 from morphgram.models.mgl.contexts import EDGE, Tails
 from morphgram.models.mgl.index import CellIndex, Visit, applies
 from morphgram.models.mgl.repairs import Repairs
@@ -71,7 +71,9 @@ class RuleSet:
             and (counts.scope >= counts.hits).all()
             and (counts.token_scope >= counts.token_hits).all()
             and self.state["frequencies"].shape == (len(self.rows),)
-            and all(0 < len(frame) == len(new) for frame, new in self.changes)
+            and all(map(is_well_formed, self.changes))
+            and {frame for frame, _, _ in self.cells} <= set(range(len(self.state["frames"])))
+            and {change.frame for change in self.changes} == set(self.state["frames"])
             and set("".join(texts)) <= self.tails.spelling.segments.keys()
         )
         if not sound:

@@ -1,0 +1,92 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+VERBS = (
+    "base\tderived\tfrequency\n"
+    "cling\tclung\t8\nfling\tflung\t6\nsling\tslung\t2\nbring\tbrought\t400\n"
+    "walk\twalked\t90\nbang\tbanged\t5\nplay\tplayed\t70\nkeep\tkept\t9\nsleep\tslept\t9\n"
+)
+
+
+@pytest.fixture
+def model(run, tmp_path):
+    (tmp_path / "verbs.tsv").write_text(VERBS)
+    assert run("train", "mgl", tmp_path / "verbs.tsv", "-o", tmp_path / "m.mgm").exit_code == 0
+    return tmp_path / "m.mgm"
+
+
+def rows(result):
+    assert result.exit_code == 0, result.output
+    header, *lines = (line.split("\t") for line in result.stdout.splitlines())
+    return [dict(zip(header, line, strict=True)) for line in lines]
+
+
+def test_the_english_default(run):
+    spelled = rows(run("wug", "spling", "-k", 3))
+    assert list(spelled[0]) == ["base", "derived", "score", "rule", "scope", "hits"]
+    assert [row["derived"] for row in spelled] == ["splinged", "splung", "splang"]
+    spoken = rows(run("wug", "/splɪŋ/", "--preset", "ah2003", "-k", 3, "--explain"))
+    assert [row["derived"] for row in spoken] == ["/splɪŋd/", "/splʌŋ/", "/splæŋ/"]
+    assert "k l ɪ ŋ → k l ʌ ŋ" in spoken[1]["support"]
+    listed = rows(run("show", "mgl", "--sound", "--where", "change=ɪ → ʌ", "-n", 1, "--explain"))
+    assert "ʌ" in listed[0]["support"]
+
+
+def test_bases_from_a_pipe_under_a_statistic(run, model):
+    found = rows(run("wug", "-m", model, "-i", "-", "--statistic", "hits-token", stdin="pling\n"))
+    assert [(row["derived"], row["score"]) for row in found] == [
+        ("plinged", "165.0"),
+        ("plung", "16.0"),
+    ]
+
+
+def test_pairs(run, model):
+    pairs = "base\tderived\npling\tplung\npling\tploof\n"
+    result = run("wug", "-m", model, "--pairs", "-", "--explain", "--format", "json", stdin=pairs)
+    plung, ploof = json.loads(result.stdout)
+    assert (plung["hits"], plung["scope"]) == (3, 3)
+    assert plung["support"] == "cling → clung, fling → flung, sling → slung"
+    assert (ploof["score"], ploof["rule"], ploof["support"]) == (0, None, None)
+
+
+def test_show_filters_and_sorts(run, model):
+    conditions = ["--where", "scope >= 2", "--where", "word_specific=false", "--where", "rule~ng"]
+    found = rows(run("show", model, *conditions, "--sort", "scope"))
+    assert [row["scope"] for row in found] == ["3", "2"]
+    assert {row["change"] for row in found} == {"i → u"}
+    assert len(rows(run("show", model, "-n", 2))) == 2
+    assert {row["derived"] for row in rows(run("show", model, "--for", "zay"))} == {"zayed"}
+    assert {"property": "rows", "value": "9"} in rows(run("show", model, "--summary"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["wug", "-m", "MODEL"], "Give some words"),
+        (["wug", "-m", "MODEL", "sp1ing"], "unknown segment '1' in 'sp1ing'"),
+        (["wug", "-m", "MODEL", "go", "--statistic", "best"], "adjusted-type"),
+        (["wug", "-m", "MODEL", "go", "--pairs", "-"], "takes no bases"),
+        (["show", "MODEL", "--where", "scope"], "is no condition"),
+        (["show", "MODEL", "--where", "size>1"], "must be one of rule, score"),
+        (["show", "MODEL", "--where", "scope>many"], "holds numbers"),
+        (["show", "MODEL", "--summary", "--for", "go"], "--for does not apply"),
+        (["show", "MODEL", "--sound"], "only the English default"),
+    ],
+)
+def test_mistakes_get_a_message(run, model, arguments, message):
+    result = run(*(model if argument == "MODEL" else argument for argument in arguments))
+    assert result.exit_code
+    assert message in result.stderr
+
+
+def test_the_model_file_is_the_same_under_any_hash_seed(model):
+    for seed in "12":
+        again = model.with_name("again.mgm")
+        train = ["train", "mgl", model.with_name("verbs.tsv"), "-o", again]
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run([sys.executable, "-m", "morphgram", *train], env=environment, check=True)
+        assert again.read_bytes() == model.read_bytes()
