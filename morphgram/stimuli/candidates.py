@@ -90,6 +90,7 @@ class Constraints:
             "attested in wordfreq": lambda c: self._is_in_use(c.word),
             "in the list to exclude": lambda c: self._is_in(c.word, self.excluded),
             "on the blocklist": self._is_blocked,
+            "would need a hyphen": self._needs_hyphen,
             "well-formed on another reading of the stem": lambda c: any(
                 entry.node[0] in rescuers - {shape.category}
                 for entry in self.lexicon.by_spelling[solid(c.stem.entry.word)]
@@ -134,6 +135,12 @@ class Constraints:
             self._is_in(candidate.word, self.lexicon.by_spelling)
             or tuple(leaves(candidate.node)) in self.lexicon.analyses
         )
+
+    def _needs_hyphen(self, candidate: Candidate) -> bool:
+        """English writes anti-ironic and ultra-active so, and a hyphen would mark the item out."""
+        outer = candidate.template.shape.steps[-1]
+        seam = candidate.word[len(outer.affix) - 1 :][:2]
+        return self.language == "en" and outer.is_prefix and seam in ("aa", "ii")
 
     def _is_blocked(self, candidate: Candidate) -> bool:
         forms = map(solid, (candidate.word, candidate.stem.entry.word, candidate.stem.root))

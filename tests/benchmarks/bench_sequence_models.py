@@ -77,6 +77,9 @@ def model_rows(kind, entries):
     yield Row(f"{kind}: log-probabilities", "API", size, cpu_seconds(score), peer, theirs)
     ours = cpu_seconds(partial(score_table, typed, model))
     yield Row(f"{kind}: segment and score with SLOR", "API", size, ours, peer, theirs)
+    sequences = [leaves(entry.node) for entry in tested[:1000]]
+    ours = cpu_seconds(lambda: list(map(model.logprob, sequences)))
+    yield Row(f"{kind}: logprob", "API loop", "1,000 words", ours, peer, theirs / 10)
     with tempfile.TemporaryDirectory() as folder:
         model.save(Path(folder, "model"))
         ours = command_seconds("score", "-m", Path(folder, "model"), "unblickable")
@@ -128,14 +131,19 @@ def held_out_spellings():
 
 
 def linear_and_nested(structures, preset):
-    stimuli = make_stimuli(n=600, structures=structures)
-    items = [Item(w, parse_tree(t)) for w, t in zip(stimuli.word, stimuli.tree, strict=True)]
-    print(f"\nstructures {structures}, preset {preset}\n| Model | Linear | Nested | d |")
+    """Mean SLOR and Cohen's d on the words of seed 0, and the range of d over five seeds."""
+    samples = [make_stimuli(n=600, structures=structures, seed=seed) for seed in range(5)]
+    print(f"\nstructures {structures}, preset {preset}\n| Model | Linear | Nested | d | Range |")
     for kind in (*UNITS, "pcfg"):
-        slor = mg.score(items, kind, preset=preset).slor
-        linear, nested = (slor[stimuli.structure == name] for name in ("linear", "nested"))
-        d = (linear.mean() - nested.mean()) / np.sqrt((linear.var() + nested.var()) / 2)
-        print(f"| {kind} | {linear.mean():.2f} | {nested.mean():.2f} | {d:.2f} |", flush=True)
+        model, found = mg.load(kind, preset=preset), []
+        for stimuli in samples:
+            items = map(Item, stimuli.word, map(parse_tree, stimuli.tree))
+            slor = mg.score(items, model).slor
+            linear, nested = (slor[stimuli.structure == name] for name in ("linear", "nested"))
+            d = (linear.mean() - nested.mean()) / np.sqrt((linear.var() + nested.var()) / 2)
+            found.append((linear.mean(), nested.mean(), d))
+        first, sizes = " | ".join(f"{value:.2f}" for value in found[0]), [d for *_, d in found]
+        print(f"| {kind} | {first} | {min(sizes):.2f} to {max(sizes):.2f} |", flush=True)
 
 
 if __name__ == "__main__":

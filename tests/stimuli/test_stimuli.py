@@ -233,7 +233,7 @@ def test_english_gives_the_papers_design(structures):
     assert items.stem_frequency.min() >= 20
     assert not set(items.word) & {entry.word for entry in english.entries()}
     assert not any(word_frequency(word, "en") for word in items.word)
-    assert not items.word.str.contains("sex|nazi").any()
+    assert not items.word.str.contains("sex|nazi|^antii|^semii").any()
     assert not any(word_frequency(word + ending, "en") for word in items.word for ending in "sd")
     by_list = items.groupby(["template", "list"]).size().unstack(fill_value=0)
     assert (by_list.max(axis=1) - by_list.min(axis=1)).max() == 1
