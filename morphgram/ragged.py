@@ -1,7 +1,7 @@
 """Rows of unequal length in two flat arrays, which kernels can read and model files can hold."""
 
 from collections.abc import Collection, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ def pack_rows(rows: Collection[Sequence[int]]) -> Ragged:
 
 def unpack_rows(rows: Ragged) -> list[list[int]]:
     values, offsets = rows.values.tolist(), rows.offsets.tolist()
-    return [values[start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+    return [values[start:end] for start, end in pairwise(offsets)]
 
 
 def check_array(

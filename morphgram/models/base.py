@@ -15,6 +15,7 @@ import morphgram
 from corpora_tools.errors import ModelError, OptionError, require_choice
 from corpora_tools.files import atomic_write
 from morphgram.models import modelfile
+from morphgram.models.guard import guard_hooks
 from morphgram.table import Table
 
 
@@ -45,6 +46,7 @@ class Model:
 
     def __init_subclass__(cls) -> None:
         dataclasses.dataclass(kw_only=True, eq=False)(cls)
+        guard_hooks(cls)
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():
@@ -62,7 +64,7 @@ class Model:
 
     def __getattr__(self, name: str) -> Any:
         if name.endswith("_") and not name.startswith("_") and "training_" not in vars(self):
-            raise _NotFittedError(f"this {type(self).__name__} has not been fitted: call fit first")
+            raise ModelError(f"this {type(self).__name__} has not been fitted: call fit first")
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
     @classmethod
@@ -122,6 +124,11 @@ class Model:
         facts = self.summary()
         return {"property": list(facts), "value": list(map(str, facts.values()))}
 
+    def _repr_html_(self) -> str:
+        from morphgram.display.notebook import model_html
+
+        return model_html(self)
+
     def check_state(self) -> None:
         """Called on loading. Raises ValueError if the learned state does not hang together.
 
@@ -142,7 +149,3 @@ class Model:
     def sha256(self) -> str:
         """The hash of the model file, by which a published number can be traced."""
         return hashlib.sha256(self.to_bytes()).hexdigest()
-
-
-class _NotFittedError(ModelError, AttributeError):
-    pass

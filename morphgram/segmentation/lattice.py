@@ -9,7 +9,7 @@ from morphgram.compiled import inner_kernel, kernel
 from morphgram.ragged import Ragged, offsets_of, pack_text
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.search import ARCS, NONE, Graph, Search, explore, new_graph
-from morphgram.segmentation.tokens import EDGE, ROLES
+from morphgram.segmentation.tokens import EDGE, ROLES, fold
 from morphgram.segmentation.words import Words
 
 # Readings this far below the best, in nats of the rough order model, are dropped.
@@ -70,7 +70,7 @@ def linear_lattices(words: Words) -> Lattices:
 def raw_lattices(
     search: Search, edits: Sequence[tuple[str, str]], spellings: Sequence[str], beam: float
 ) -> Lattices:
-    folded = [spelling.lower() for spelling in spellings]
+    folded = list(map(fold, spellings))
     words, graph = pack_text(folded), new_graph(max(map(len, folded), default=0))
     offsets, sizes = np.zeros(len(folded) + 1, np.int64), np.zeros(len(folded), np.int64)
     arcs, done = np.empty(16 * len(folded) + 256, ARC), 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -142,7 +143,7 @@ class Segmenter:
         if unknown.any():
             forms[unknown] = [Vocabulary.join([f]) for f in lattices.unknown_forms(arcs[unknown])]
         listed, offsets = forms.tolist(), offsets_of(lengths).tolist()
-        return ["+".join(listed[a:b]) for a, b in zip(offsets, offsets[1:], strict=False)]
+        return ["+".join(listed[a:b]) for a, b in pairwise(offsets)]
 
     def spell(self, morphemes: Sequence[str]) -> str:
         """The likeliest spelling, in lower case: un, happy, ness gives unhappiness."""
@@ -159,7 +160,7 @@ class Segmenter:
         longest = int(np.diff(self.spelling.inserted.offsets).max())
         spelled = spell_all(self.spelling, keys, Ragged(numbers, words.offsets), tokens, longest)
         text, ends = spelled.values.tobytes().decode("utf-32-le"), spelled.offsets.tolist()
-        return [text[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+        return [text[start:end] for start, end in pairwise(ends)]
 
 
 def _leaves_of(entries: Sequence[Entry]) -> tuple[list[str], list[int], np.ndarray]:

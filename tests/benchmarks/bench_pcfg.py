@@ -86,7 +86,7 @@ def workload_rows(folder):
         "train pcfg", "command", size, whole, "the same, and `import nltk`", induce[1] + start_nltk
     )
     tenfold = [Entry(m + e.word, renamed(e.node, m)) for m in "bcdfgjkwxy" for e in entries]
-    write_records(tenfold, folder / "tenfold.tsv")
+    write_records(folder / "tenfold.tsv", tenfold)
     del tenfold
     seconds = cpu_seconds(lambda: mg.train("pcfg", folder / "tenfold.tsv"), 1)
     yield Row(
