@@ -10,14 +10,17 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import morphgram
-from corpora_tools.errors import ModelError, MorphgramError, OptionError
-from corpora_tools.files import cache_dir
+from corpora_tools.errors import InputError, ModelError, MorphgramError, OptionError
+from corpora_tools.files import Document, cache_dir
 from morphgram.models import modelfile
 from morphgram.models.base import Model
 from morphgram.models.registry import formalism, kinds
 
 ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
 Wanted = TypeVar("Wanted")
+
+_ZIP = b"PK\x03\x04"
+_GRAMMAR_SUFFIXES = (".grammar", ".pcfg", ".cfg", ".rules", ".txt")
 
 log = logging.getLogger(__name__)
 
@@ -41,14 +44,22 @@ def fit_inputs(cls: type[Model]) -> list[str]:
 
 
 def load(model: str | os.PathLike[str] = "pcfg", *, preset: str | None = None) -> Any:
-    """Opens a model file, or the English default of the formalism with that name."""
+    """Opens a model file or a grammar file, or the English default of the formalism with that name.
+
+    A grammar may also be given as its text.
+    """
+    name = os.fspath(model)
     if isinstance(model, str) and model in kinds():
         loaded = _english_default(model, preset)
     elif preset is not None:
         raise OptionError(f"{model}: a model file keeps the settings that it was trained with")
+    elif isinstance(model, str) and _has_rules(model) and not os.path.exists(model):
+        from morphgram.notation import read_grammar
+
+        loaded, name = read_grammar(model), "grammar"
     else:
         loaded = _open(Path(model))
-    vars(loaded)["_name"] = os.fspath(model)
+    vars(loaded)["_name"] = name
     return loaded
 
 
@@ -80,7 +91,9 @@ def _open(path: Path) -> Model:
     try:
         if path.stat().st_size > modelfile.MAX_BYTES:
             raise ModelError(f"it is larger than the limit of {modelfile.MAX_BYTES >> 20} MiB")
-        return from_bytes(path.read_bytes())
+        if path.is_file() and (content := path.read_bytes()).startswith(_ZIP):
+            return from_bytes(content)
+        return _from_document(Document(path))
     except FileNotFoundError:
         raise ModelError(f"{path}: no such model file. Built in: {', '.join(kinds())}") from None
     except OSError as error:
@@ -89,11 +102,31 @@ def _open(path: Path) -> Model:
         raise ModelError(f"cannot open the model {path}: {error}") from error
 
 
+def _from_document(document: Document) -> Model:
+    """A grammar in text, or a model file that was compressed or came through a pipe."""
+    if document.data.startswith(_ZIP) or not _may_be_grammar(document):
+        return from_bytes(document.data)
+    from morphgram.notation import read_grammar
+
+    return read_grammar(document.text, document.name)
+
+
+def _may_be_grammar(document: Document) -> bool:
+    try:
+        return _has_rules(document.text) or document.suffix in _GRAMMAR_SUFFIXES
+    except InputError:
+        return False
+
+
+def _has_rules(text: str) -> bool:
+    return "->" in text or "→" in text
+
+
 def _english_default(kind: str, preset: str | None) -> Model:
     cls = formalism(kind)
     cls.configured(preset)
     path = cache_dir() / "models" / f"{kind}.{preset or 'default'}.{_fingerprint(cls)}.mgm"
-    with contextlib.suppress(ModelError):
+    with contextlib.suppress(MorphgramError):
         return _open(path)
     log.info("First run: building the English %s model. Later runs use the cache.", kind)
     model = cls.english(preset)

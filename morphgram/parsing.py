@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from morphgram import parallel
 from morphgram.loading import ModelSource, resolve
 from morphgram.models.parser import ParsingModel
-from morphgram.table import to_frame
+from morphgram.table import Table, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +21,16 @@ def parsing_model(model: ModelSource, preset: str | None = None) -> ParsingModel
 
 
 def parse(
-    words: str | Iterable[str], model: ModelSource = None, *, k: int = 1, preset: str | None = None
+    words: str | Iterable[str],
+    model: ModelSource = None,
+    *,
+    k: int = 1,
+    preset: str | None = None,
+    jobs: int | None = None,
 ) -> pd.DataFrame:
     """The k best trees of each word, with the columns of `morphgram parse`."""
-    return to_frame(parsing_model(model, preset).parse_table(words, k))
+    return to_frame(parallel.table(parse_table, words, parsing_model(model, preset), jobs, k=k))
+
+
+def parse_table(words: Iterable[str], model: ParsingModel, k: int = 1) -> Table:
+    return model.parse_table(words, k)

@@ -52,7 +52,10 @@ _NOTICES = _Notices()
 @click.group(
     cls=LazyGroup,
     modules="morphgram.cli.{}",
-    names="parse score explain wug train show sample convert datasets stimuli evaluate shell".split(),  # noqa: SIM905
+    names=[
+        *("parse", "score", "explain", "surprisal", "wug", "sample"),
+        *("train", "reestimate", "show", "convert", "datasets", "stimuli", "evaluate", "shell"),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(morphgram.__version__, prog_name="morphgram")

@@ -19,6 +19,7 @@ from morphgram.cli import options, output
     help="Add a column for another measure beside SLOR.",
 )
 @click.option("--viterbi", is_flag=True, help="Score the best tree or path, not the sum of all.")
+@options.jobs
 @options.encoding
 @options.output_format
 def command(
@@ -26,6 +27,7 @@ def command(
     word_file: str | None,
     models: tuple[str, ...],
     preset: str | None,
+    jobs: int | None,
     encoding: str | None,
     output_format: str | None,
     **settings: Any,
@@ -34,8 +36,10 @@ def command(
 
     A + fixes a word's morphemes, as underlying forms: un+happy+ness.
     """
+    from morphgram import parallel
     from morphgram.acceptability import score_table, word_models
 
     batches = options.word_batches(words, word_file, encoding)
     scorers = word_models(models, preset)
-    output.write((score_table(b, scorers, **settings) for b in batches), output_format, scorers)
+    tables = parallel.tables(score_table, batches, scorers, jobs, **settings)
+    output.write(tables, output_format, scorers)

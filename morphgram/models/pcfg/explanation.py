@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from corpora_tools.errors import InputError
 from corpora_tools.trees import Node, is_root, leaves
 from morphgram.models.pcfg import productions
-from morphgram.models.pcfg.productions import UNKNOWN_ROOT, NamedRule, rule_text, rule_type
+from morphgram.models.pcfg.productions import UNKNOWN_ROOT, NamedRule, rule_of, rule_text, rule_type
 from morphgram.ragged import unpack_rows
 from morphgram.segmentation.tokens import ROLES, ROOT, collect_leaves, fold, leaf_role
 
@@ -55,7 +55,7 @@ class Explainer:
         return [start, *below]
 
     def _steps_below(self, node: Node, parent: Node | None) -> Iterator[Step]:
-        is_seen, step, *letters = self._rule_steps(_rule_of(node))
+        is_seen, step, *letters = self._rule_steps(rule_of(node))
         if not is_seen or (step.type == "conversion" and self._lacks_conversion(node)):
             step = step._replace(problem=self._problem(node, parent))
         yield step
@@ -133,12 +133,12 @@ class Explainer:
 
     def _results(self, node: Node) -> list[str]:
         """The categories that the seen rules make of the node's children."""
-        children = self._coded(_rule_of(node))[1:]
+        children = self._coded(rule_of(node))[1:]
         return self._commonest((n, (n, *children)) for n in range(len(self.labels)))
 
     def _selected(self, node: Node) -> list[str]:
         """The categories to which the node's affix attaches."""
-        _, first, second = self._coded(_rule_of(node))
+        _, first, second = self._coded(rule_of(node))
         numbers = range(len(self.labels))
         return self._commonest(
             (base, (n, ~base, second) if first < 0 else (n, first, ~base))
@@ -170,14 +170,10 @@ class Explainer:
         if kind == "compound":
             return f"no known compound joins {node[1][0]} and {node[2][0]}"
         if not is_root(node):
-            return f"no known word has the pattern {rule_text(_rule_of(node))}"
+            return f"no known word has the pattern {rule_text(rule_of(node))}"
         if self._coded(node)[1] == self.model.vocabulary.unknown_token:
             return f"{word} is a new root, and no known root is {label}"
         return f"{word} is a known root with no known category"
-
-
-def _rule_of(node: Node) -> NamedRule:
-    return (node[0], *(child if isinstance(child, str) else child[:1] for child in node[1:]))
 
 
 def _word(node: Node) -> str:

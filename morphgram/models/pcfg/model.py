@@ -24,9 +24,12 @@ from morphgram.segmentation.tokens import ROLES
 from morphgram.table import Table
 
 if TYPE_CHECKING:
+    from random import Random
+
     import nltk
 
     from morphgram.models.pcfg.explanation import Explainer
+    from morphgram.models.pcfg.generation import Generator
 
 
 class PCFG(ParsingModel):
@@ -66,19 +69,19 @@ class PCFG(ParsingModel):
         return log_totals(self.maximising if viterbi else self.summing, linear_lattices(words))
 
     def segment(self, spellings: Sequence[str]) -> list[str]:
-        lattices = self._lattices(spellings)
+        lattices = self.lattices(spellings)
         trees = best_trees(self.maximising, lattices, 1)
         found = np.full(len(spellings), "", object)
         found[trees.words] = self._morphemes(lattices, trees)
         return found.tolist()
 
     def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
-        return self._parse(self._lattices(spellings), k)
+        return self._parse(self.lattices(spellings), k)
 
     def parse_morphemes(self, words: Words, k: int) -> Parses:
         return self._parse(linear_lattices(words), k)
 
-    def _lattices(self, spellings: Sequence[str]) -> Lattices:
+    def lattices(self, spellings: Sequence[str]) -> Lattices:
         # Unsmoothed, the readings that look best may have no tree, so none can be dropped.
         return self.segmenter.lattices(spellings, exhaustive=self.alpha == 0)
 
@@ -134,13 +137,53 @@ class PCFG(ParsingModel):
 
         return Explainer(self)
 
+    def prefix_logprobs(self, words: Words) -> np.ndarray:
+        """For each word in turn: the log-probability that a word begins with its first morpheme,
+        with its first two, and so on; and then that of the word itself.
+        """
+        from morphgram.models.pcfg.prefixes import prefix_logprobs
+
+        return prefix_logprobs(self._twinned, linear_lattices(words))
+
+    @cached_property
+    def _twinned(self) -> Grammar:
+        from morphgram.models.pcfg.prefixes import with_twins
+
+        return with_twins(self.summing, self.finite_mass)
+
+    def sample(self, n: int, *, seed: int | None = None, max_length: int = 20) -> list[str]:
+        """Random words of known morphemes, at most `max_length` of them, joined with +."""
+        return self.sample_trees(n, seed=seed, max_length=max_length)[0]
+
+    def sample_trees(
+        self, n: int, *, seed: int | None = None, max_length: int = 20
+    ) -> tuple[list[str], list[str]]:
+        """The words that `sample` gives, and their bracketed trees."""
+        from morphgram.models.ngram.chain import sample_words
+
+        trees = []
+
+        def draw(random: Random) -> str | None:
+            if not (drawn := self._generator.draw(random, max_length)):
+                return None
+            trees.append(drawn[1])
+            return self.vocabulary.join(drawn[0])
+
+        return sample_words(draw, n, seed), trees
+
+    @cached_property
+    def _generator(self) -> Generator:
+        from morphgram.models.pcfg.generation import Generator
+
+        return Generator(self)
+
     def to_nltk(self) -> nltk.PCFG:
         """The same distribution, with every smoothed rule listed and unknown roots as `<unk>`."""
         return productions.to_nltk(self)
 
     @classmethod
-    def from_nltk(cls, grammar: nltk.PCFG) -> PCFG:
-        """A model with the grammar's probabilities, unsmoothed."""
+    def from_nltk(cls, grammar: nltk.CFG) -> PCFG:
+        """A model with the grammar's probabilities, unsmoothed. A CFG's rules weigh the same."""
         return productions.from_nltk(cls(alpha=0), grammar)
 
     def rule_table(self) -> Table:

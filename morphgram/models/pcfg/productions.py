@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from corpora_tools.errors import InputError, ModelError
-from corpora_tools.records import Entry
-from corpora_tools.trees import Node, leaves
-from morphgram.models.pcfg.rules import pack
+from corpora_tools.trees import Node
 from morphgram.ragged import unpack_rows
-from morphgram.segmentation import Segmenter
-from morphgram.segmentation.tokens import ROLES, leaf_role
+from morphgram.segmentation.tokens import ROLES
 from morphgram.table import Table, from_rows
 
 if TYPE_CHECKING:
@@ -40,6 +37,10 @@ def named(model: PCFG, rule: list[int] | tuple[int, ...]) -> NamedRule:
         return (labels[~code],) if code < 0 else forms[code // ROLES]
 
     return (labels[rule[0]], *map(child, rule[1:]))
+
+
+def rule_of(node: Node) -> NamedRule:
+    return (node[0], *(child if isinstance(child, str) else child[:1] for child in node[1:]))
 
 
 def rule_text(rule: NamedRule) -> str:
@@ -134,69 +135,16 @@ def to_nltk(model: PCFG) -> nltk.PCFG:
     )
 
 
-def from_nltk(model: PCFG, grammar: nltk.PCFG) -> PCFG:
+def from_nltk(model: PCFG, grammar: nltk.CFG) -> PCFG:
+    from morphgram.models.pcfg.description import Description, build
+
     weights: dict[NamedRule, float] = defaultdict(float)
     for production in grammar.productions():
         children = [c if isinstance(c, str) else (str(c.symbol()),) for c in production.rhs()]
         if not children or "" in children:
             raise InputError(f"{production}: a rule cannot be empty; write conversion as V -> N")
-        weights[str(production.lhs().symbol()), *children] += production.prob()
-    return set_rules(model, weights, str(grammar.start().symbol()))
-
-
-def set_rules(model: PCFG, weights: Mapping[NamedRule, float], start: str) -> PCFG:
-    """Fits the model to the counts or probabilities of rules, in place of a treebank.
-
-    A start symbol that only chooses among categories is left out of trees. The unigram model takes
-    each morpheme's expected count.
-    """
-    tops = {start: 1.0}
-    openings = {rule: weight for rule, weight in weights.items() if rule[0] == start}
-    is_recursive = any((start,) in rule[1:] for rule in weights)
-    if not is_recursive and all(rule_type(rule) == "conversion" for rule in openings):
-        tops = {rule[1][0]: weight for rule, weight in openings.items()}
-        weights = {rule: weight for rule, weight in weights.items() if rule not in openings}
-    numbers = {label: index for index, label in enumerate(dict.fromkeys(r[0] for r in weights))}
-    for label in [*tops, *(c[0] for rule in weights for c in rule[1:] if not isinstance(c, str))]:
-        if label not in numbers:
-            raise InputError(f"the category {label} has no rules")
-    lexical = [index for index, rule in enumerate(weights) if leaves(rule)]
-    if not lexical or not any(tops.values()):
-        raise InputError("the grammar derives no word")
-    model.start_fitting(None, len(weights))
-    uses = _expected_uses(weights, tops, numbers)[lexical]
-    pieces = [Entry("".join(leaves(rule)), rule) for rule in weights if leaves(rule)]
-    model.segmenter_ = Segmenter.count(pieces, uses)
-    # The pieces are not words, so they say nothing of how morphemes follow one another.
-    model.segmenter_["boundaries"] = np.empty((0, 4), np.int32)
-
-    def coded(rule: NamedRule) -> Iterator[int]:
-        yield numbers[rule[0]]
-        for position, child in enumerate(rule[1:], 1):
-            if isinstance(child, str):
-                yield ROLES * model.vocabulary.index[child] + leaf_role(rule, position)
-            else:
-                yield ~numbers[child[0]]
-
-    counts = {tuple(coded(rule)): weight for rule, weight in weights.items()}
-    model.rules_ = pack(list(numbers), counts, {numbers[t]: w for t, w in tops.items()}).to_state()
-    return model
-
-
-def _expected_uses(
-    weights: Mapping[NamedRule, float], tops: Mapping[str, float], numbers: Mapping[str, int]
-) -> np.ndarray:
-    """How often the top words use each rule; its own weight, if words have no mean length."""
-    given = np.array(list(weights.values()), float)
-    parents = np.array([numbers[rule[0]] for rule in weights])
-    shares = given / np.maximum(np.bincount(parents, given), 1e-300)[parents]
-    offspring = np.zeros((len(numbers), len(numbers)))
-    for rule, parent, share in zip(weights, parents, shares, strict=True):
-        for child in rule[1:]:
-            if not isinstance(child, str):
-                offspring[numbers[child[0]], parent] += share
-    if np.abs(np.linalg.eigvals(offspring)).max() > 1 - 1e-9:
-        return given
-    starts = np.array([tops.get(label, 0) for label in numbers])
-    uses = np.linalg.solve(np.eye(len(numbers)) - offspring, starts)
-    return np.maximum(uses, 0)[parents] * shares
+        weight = production.prob() if hasattr(production, "prob") else 1
+        weights[str(production.lhs().symbol()), *children] += weight
+    described = Description(weights)
+    described.start_at(str(grammar.start().symbol()))
+    return build(model, described)

@@ -1,0 +1,50 @@
+"""The text notations for PCFGs and for rule sets. `morphgram.load` opens files of either."""
+
+import re
+import unicodedata
+from typing import Any
+
+from corpora_tools.errors import ModelError
+from corpora_tools.files import collector_paused
+from morphgram.models.base import Model
+
+_KIND = re.compile(r"(?im)^[ \t]*%model[ \t]+(\w+)")
+_FIRST_RULE = re.compile(r"(?m)^[ \t]*+(?![#%])(?:(?!->|→).)*+(?:->|→)(.*)")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
+# Only a rewrite rule has a context, with a gap for the change.
+_CONTEXT = re.compile(r"[^#/]*+(?<!\S)/.*(?<!\w)_+(?!\w)")
+
+
+@collector_paused()
+def read_grammar(text: str, source: str | None = None) -> Any:
+    """The PCFG or rule set that a text describes. `source` names it in messages."""
+    text = unicodedata.normalize("NFC", text)
+    if _kind_of(text) == "mgl":
+        from morphgram.notation.mgl_reader import read_mgl
+
+        return read_mgl(text, source)
+    from morphgram.notation.pcfg_reader import read_pcfg
+
+    return read_pcfg(text, source)
+
+
+@collector_paused()
+def write_grammar(model: Model) -> str:
+    """A text from which `read_grammar` builds a model with the same scores."""
+    found: Any = model
+    if model.kind == "pcfg":
+        from morphgram.notation.pcfg_writer import write_pcfg
+
+        return write_pcfg(found)
+    if model.kind == "mgl":
+        from morphgram.notation.mgl_writer import write_mgl
+
+        return write_mgl(found)
+    raise ModelError(f"only pcfg and mgl models have a grammar notation; this one is {model.kind}")
+
+
+def _kind_of(text: str) -> str:
+    if declared := _KIND.search(text):
+        return declared[1].lower()
+    rule = _FIRST_RULE.search(text)
+    return "mgl" if rule and _CONTEXT.match(_QUOTED.sub("''", rule[1][:2000])) else "pcfg"
