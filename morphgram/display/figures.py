@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -58,7 +59,9 @@ def figure_bytes(figure: Figure, format: str) -> bytes:
 
     require_choice("a figure's format", format, FORMATS)
     content = io.BytesIO()
-    with style():
+    with style(), warnings.catch_warnings():
+        if format == "svg":  # its viewer draws the text, with its own fonts
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
         for text in figure.findobj(Text):
             text.set(parse_math=False, usetex=False)
         figure.savefig(content, format=format, metadata=dict(_UNDATED[format]))

@@ -49,11 +49,12 @@ def save_figures(
     formats = [formats] if isinstance(formats, str) else list(formats)
     for format in formats:
         require_choice("a figure's format", format, FORMATS)
-    Path(folder).mkdir(parents=True, exist_ok=True)
+    folder = Path(folder).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
     paths = []
     for name, figure in ratings_figures(evaluation).items():
         for format in formats:
-            paths.append(Path(folder, f"{name}.{format}"))
+            paths.append(folder / f"{name}.{format}")
             save_figure(figure, paths[-1])
     return paths
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import os
-import warnings
 from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -147,10 +146,7 @@ def _table(name: str, exhibit: Exhibit) -> str:
 
 
 def _figure(figure: Figure, caption: str) -> str:
-    with warnings.catch_warnings():
-        # The browser draws the text, with its own fonts.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        image = base64.b64encode(figure_bytes(figure, "svg")).decode()
+    image = base64.b64encode(figure_bytes(figure, "svg")).decode()
     return (
         f'<figure><img alt="{escape(caption)}" src="data:image/svg+xml;base64,{image}">\n'
         f"<figcaption>{escape(caption)}</figcaption></figure>"

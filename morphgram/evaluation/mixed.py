@@ -82,7 +82,9 @@ class RandomIntercepts:
                 f"the mixed model cannot be fitted to these ratings: {error}"
             ) from error
         if not fitted.sigma**2 > _PERFECT_FIT * self.response.var():
-            raise InputError("the ratings have no noise left to model: all subjects agree exactly")
+            raise InputError(
+                "no noise is left to model: too few trials, or all subjects agree exactly"
+            )
         if not fitted.converged:
             raise InputError(f"the mixed model did not converge: {fitted.message}")
 

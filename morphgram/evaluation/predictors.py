@@ -90,7 +90,8 @@ def _parsed(study: Study, name: str, cells: list[Any], from_trials: bool) -> np.
         return np.array(cells, float)
     texts = ["" if cell is None or is_missing(str(cell)) else str(cell) for cell in cells]
     try:
-        return np.array(parse_numbers(texts, "measure", None), float)
+        # The file's separator is not known here. With ";", a doubtful 1.234 is refused.
+        return np.array(parse_numbers(texts, "measure", ";"), float)
     except InputError as error:
         row = error.line or 0
         record = study.records[row] if from_trials else study.items[study.trials["word"][row]][0]

@@ -79,5 +79,5 @@ def test_constant_and_collinear_columns_are_not_independent():
 
 def test_ratings_without_noise_are_refused():
     groups = {"subject": np.repeat(np.arange(6), 8), "word": np.tile(np.arange(8), 6)}
-    with pytest.raises(InputError, match="no noise"):
+    with pytest.raises(InputError, match="no noise is left"):
         RandomIntercepts(groups["word"] - 3.5, groups, "subject").fit(np.empty((48, 0)))

@@ -161,6 +161,13 @@ def test_the_trials_may_hold_the_items_columns(clean, trials, items, tmp_path):
     assert_same(found, clean)
 
 
+def test_doubtful_thousands_in_the_trials_are_refused(trials, tmp_path):
+    trials["frequency"] = np.where(trials["word"] == "w1", "1.234", "87")
+    trials.to_csv(tmp_path / "all.csv", sep=";", index=False)
+    with pytest.raises(mg.InputError, match=r"line \d+: in `frequency`, '1.234' could be"):
+        evaluate_ratings(tmp_path / "all.csv", predictors="frequency")
+
+
 def test_a_wide_file_equals_a_long_one_without_order(trials, items, tmp_path):
     trials.pivot(index="subject", columns="word", values="rating").to_csv(tmp_path / "wide.csv")
     wide = evaluate_ratings(tmp_path / "wide.csv", items, predictors="good")
