@@ -8,7 +8,7 @@ from corpora_tools.penn import format_tree
 from corpora_tools.trees import from_nltk
 
 # A number or a lone sign runs nothing. Leading apostrophes are matched so that `unguard` is exact.
-_FORMULA = re.compile(r"(?![+-](?:\d*\.?\d++(?:[eE][+-]?\d+)?)?\Z)'*+\s*+[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"(?![+-](?:(?:\d*+\.)?\d++(?:[eE][+-]?\d+)?)?\Z)'*+\s*+[=+\-@]|[\t\r]")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _NEEDS_QUOTES = re.compile(r'\A"|[\t\n\r]')
 

@@ -46,6 +46,9 @@ def _find(document: Document) -> Table:
 
 def features_of(table: Table) -> FeatureTable:
     segments = table.required("segment")
+    if len(segments) > 1 and segments[-1].lower() == "total":
+        log.info("%s, line %d: passed over a row of totals", table.name, table.lines[-1])
+        table, segments = table.select(range(len(table) - 1)), segments[:-1]
     features = table.others("segment", "ascii")
     if notes := [name for name, index in features.items() if _is_prose(table.columns[index])]:
         log.info("%s: passed over the text in %s", table.name, ", ".join(notes))

@@ -4,6 +4,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from corpora_tools.cells import unguard, unquote
@@ -42,13 +43,14 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
         return iter(table.required("word"))
     words = _lines(opened, "words, one a line, or a table with a `word` column")
     # In plain text, a first line "word" is a word: an extra row is seen, a lost one is not.
+    top = list(islice(words, 10))
+    first = next((index for index, word in enumerate(top) if " " not in word), 0)
     is_table = opened.is_workbook or opened.suffix in _TABLE_SUFFIXES
-    first = next((index for index, word in enumerate(words[:10]) if " " not in word), 0)
-    if is_table and words and words[first].lower() in ("word", "words"):
+    if is_table and top and top[first].lower() in ("word", "words"):
         if first:
             log.info("%s: passed over %d line(s) above the header", opened.name, first)
-        del words[: first + 1]
-    return iter(words)
+        del top[: first + 1]
+    return chain(top, words)
 
 
 def read_illicit(source: Source | Document, *, encoding: str | None = None) -> list[str]:
@@ -62,7 +64,7 @@ def read_illicit(source: Source | Document, *, encoding: str | None = None) -> l
         from corpora_tools.java import read_learner_file
 
         return read_learner_file(opened).illicit
-    sequences = _lines(opened, "illicit sequences, one a line")
+    sequences = list(_lines(opened, "illicit sequences, one a line"))
     headed = bool(sequences) and re.fullmatch(
         r"(?i)illicit( sequences)?:?|sequences?", sequences[0]
     )
@@ -79,7 +81,7 @@ def _from_records(records: list[Any]) -> list[str]:
     return [unicodedata.normalize("NFC", word) for word in words]
 
 
-def _lines(document: Document, expected: str) -> list[str]:
+def _lines(document: Document, expected: str) -> Iterator[str]:
     """The trimmed lines of a file with one column, without blank lines and `# ` comments."""
     if document.is_workbook:
         from corpora_tools.workbooks import read_sheets
@@ -97,16 +99,23 @@ def _lines(document: Document, expected: str) -> list[str]:
         )
         if recognise(document) or 2 * divided > len(document.head):
             raise wrong_kind(document, expected)
-    lines = list(map(str.strip, text.split("\n")))
-    if "\t" in text:
-        for number, line in enumerate(lines, 1):
-            if "\t" in line:
-                problem = f"expected {expected}, but this line has several columns"
-                raise InputError(problem, document.name, number)
-    if "# " in text:
-        lines = [line for line in lines if not line.startswith("# ")]
-    if document.suffix == ".csv":
-        lines = [unguard(unquote(line.rstrip(",;"))) for line in lines]
-    elif '"' in text:
-        lines = list(map(unquote, lines))
-    return list(filter(None, lines))
+    if "\t" in text and (match := re.search(r"\S *+\t[ \t]*+\S", text)):
+        problem = f"expected {expected}, but this line has several columns"
+        raise InputError(problem, document.name, text.count("\n", 0, match.start()) + 1)
+    return chain.from_iterable(_batches(text, document.suffix == ".csv"))
+
+
+def _batches(text: str, is_csv: bool) -> Iterator[Iterator[str]]:
+    """Splits a stretch at a time, because a word takes far more room as an object than in text."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + 2**16) + 1 or len(text)
+        stretch, start = text[start:end], end
+        lines: Iterator[str] = map(str.strip, stretch.split("\n"))
+        if "#" in stretch:
+            lines = (line for line in lines if not line.startswith("# "))
+        if is_csv:
+            lines = (unguard(unquote(line.rstrip(",;"))) for line in lines)
+        elif '"' in stretch:
+            lines = map(unquote, lines)
+        yield filter(None, lines)

@@ -14,6 +14,7 @@ Kind: TypeAlias = Literal["count", "rating", "measure"]
 MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "."])
 
 _SPACED_THOUSANDS = re.compile(r"[+-]?\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?")
+_ACCOUNTING_NEGATIVE = re.compile(r"\((\d++[.,]\d++)\)|(\d++[.,]\d++)-")
 _SCALE_POINT = re.compile(r"([+-]?\d+)\s*[-–=:(]\s*[^\W\d]\D*|[^\W\d][^\d(]*\(([+-]?\d+)\)")
 _NOTATIONS = {
     decimal: re.compile(
@@ -28,6 +29,8 @@ def _tidy(cell: str, kind: Kind) -> str:
     if cell.isascii() and cell.isdecimal():
         return cell
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if kind == "measure" and (negative := _ACCOUNTING_NEGATIVE.fullmatch(cell)):
+        return f"-{negative[1] or negative[2]}"
     if _SPACED_THOUSANDS.fullmatch(cell):
         return re.sub(r"[^\d.,+-]", "", cell)
     if kind == "rating" and (point := _SCALE_POINT.fullmatch(cell)):  # "7 - very natural"

@@ -30,6 +30,7 @@ __all__ = [
 log = logging.getLogger(__name__)
 
 MAX_TITLE_LINES = 50
+MAX_ABSENT_CELLS = 20_000_000
 _TREE = re.compile(r"\s*\(\S+ .*\)")
 
 
@@ -63,7 +64,7 @@ def _find_header(
     document: Document, is_header: HeaderTest, spaced: bool
 ) -> tuple[list[str], str] | None:
     """The lines down to the header, and its delimiter."""
-    top = document.text[:1_000_000].split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES]
+    top = document.text[:200_000].split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES]
     for delimiters in ("\t,;|", " " * spaced):
         for start, line in enumerate(top):
             rows = {delimiter: split_line(line, delimiter) for delimiter in delimiters}
@@ -105,6 +106,8 @@ def table_of_rows(
         if all(len(row) == len(header) + 1 and row[0].isdigit() and row[-1] for row in rows):
             header.insert(0, "")  # R's write.table gives its row numbers no heading
         width = len(header)
+        if width * len(rows) - sum(map(len, rows)) > MAX_ABSENT_CELLS:
+            raise InputError(f"the rows are far shorter than the header's {width:,} cells", name)
         for row, line in zip(rows, lines, strict=True):
             if delimiter and row and is_comment(row[0]) and width > 1 and not 1 < len(row) <= width:
                 row.clear()

@@ -1,4 +1,4 @@
-"""Reading and converting lexicons. The CELEX rows are invented, with some 5,000 distinct shapes."""
+"""Reading and converting lexicons. The CELEX rows are invented, with some 2,000 distinct shapes."""
 
 import gzip
 import random

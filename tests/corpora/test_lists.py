@@ -44,3 +44,8 @@ def test_other_kinds_of_file_are_refused(saved, text, problem):
 def test_illicit(saved):
     assert ct.read_illicit(saved("p d\nend\n", "a.txt")) == ["p d", "end"]
     assert ct.read_illicit(saved("pd\t\nend\n", "a.ill")) == ["pd"]
+
+
+def test_a_long_list_loses_no_word(saved):
+    words = [f"w{number}" for number in range(50_000)]
+    assert list(ct.read_words(saved("\n".join(words), "a.txt"))) == words

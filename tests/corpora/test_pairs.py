@@ -79,7 +79,7 @@ def test_the_original_files_agree_with_their_tables_and_rewrite(shared, tmp_path
     "text",
     [
         "segment\tvoice\thigh\np\t0\t-1\ni\t1\t1\n",
-        "Segment,voice,high,example\np,-,0,pin\ni,+,+,see\n",
+        "Segment,voice,high,example\np,-,0,pin\ni,+,+,see\nTotal,,,\n",
         "\tvoice\thigh\np\t−\t\ni\t+\t+\n",
         "ASCII\tSeg.\tvoice\thigh\t\r\t\tv\th\r112\tp\t0\t-1\r105\ti\t1\t1\r",
     ],
