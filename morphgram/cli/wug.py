@@ -1,12 +1,18 @@
 """`morphgram wug`: inflect novel words, or score given forms of them."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from corpora_tools.errors import OptionError
+from corpora_tools.errors import InputError, OptionError
 from morphgram.cli import options, output
 from morphgram.table import Table
+
+if TYPE_CHECKING:
+    from morphgram.models.pair import PairModel
 
 
 @click.command("wug")
@@ -24,6 +30,7 @@ from morphgram.table import Table
 )
 @click.option("--explain", is_flag=True, help="Add each rule's supporting words and exceptions.")
 @click.option("--words", type=click.IntRange(min=1), default=10, help="How many --explain lists.")
+@options.jobs
 @options.encoding
 @options.output_format
 def command(
@@ -36,6 +43,7 @@ def command(
     statistic: str | None,
     explain: bool,
     words: int,
+    jobs: int | None,
     encoding: str | None,
     output_format: str | None,
 ) -> None:
@@ -44,18 +52,39 @@ def command(
     The English default gives past tenses, from spelling (spling) or IPA (/splɪŋ/).
     """
     import corpora_tools
+    from corpora_tools.files import Document
+    from morphgram import parallel
     from morphgram.loading import resolve
     from morphgram.models.pair import PairModel
 
     if pairs and (bases or word_file or k):
         raise OptionError("--pairs scores the pairs in its file, so it takes no bases, -i or -k")
     found = resolve(model, PairModel, "mgl", preset)
-    tables: Iterable[Table]
+    document = Document(word_file, encoding) if word_file else None
     if pairs:
-        tables = [found.pair_table(corpora_tools.read_pairs(pairs, encoding=encoding), statistic)]
+        batches = parallel.batches(corpora_tools.read_pairs(pairs, encoding=encoding))
+        tables = parallel.tables(_pair_table, batches, found, jobs, statistic=statistic)
     else:
-        batches = options.word_batches(bases, word_file, encoding)
-        tables = (found.wug_table(batch, k, statistic) for batch in batches)
+        batches = options.word_batches(bases, cast(Any, document), encoding)
+        tables = parallel.tables(_wug_table, batches, found, jobs, k=k, statistic=statistic)
     if explain:
         tables = (found.with_words(table, words) for table in tables)
-    output.write(tables, output_format, [found])
+    try:
+        output.write(tables, output_format, [found])
+    except InputError as error:
+        if document and error.text and error.text not in bases and not document.is_workbook:
+            raise error.at(document.name, _line_of(error.text, document.text)) from None
+        raise
+
+
+def _wug_table(bases: list[str], model: PairModel, **settings: Any) -> Table:
+    return model.wug_table(bases, **settings)
+
+
+def _pair_table(pairs: list[Any], model: PairModel, **settings: Any) -> Table:
+    return model.pair_table(pairs, **settings)
+
+
+def _line_of(word: str, text: str) -> int | None:
+    cell = re.search(f'(?m)(^|[\t,;"]) *{re.escape(word)} *($|[\t,;"])', text)
+    return text.count("\n", 0, cell.start()) + 1 if cell else None

@@ -131,8 +131,7 @@ class PairModel(Model):
         twin = cls.configured(preset, **options).fit(spoken, "ipa", illicit)
         model = cls.configured(preset, **options)
         model.fit(verb_pairs(sound=False, frequencies=True), "letters")
-        learned = {n: v for n, v in vars(twin).items() if n.endswith("_") and n[0] != "_"}
-        vars(model)["spoken_"] = learned
+        vars(model)["spoken_"] = twin._learned()
         model.training_["data"] = "english"
         return model
 
@@ -232,6 +231,13 @@ class PairModel(Model):
         self.alphabet.check()
         if self.spoken:
             self.spoken.check_state()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Copies and pickles leave the caches behind."""
+        return self.settings | self._learned() | {"_name": self.name}
+
+    def _learned(self) -> dict[str, Any]:
+        return {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
 
     def _table(self, rows: list[tuple[Any, ...]]) -> Table:
         table = from_rows(COLUMNS, rows)

@@ -20,6 +20,7 @@ from morphgram.phonology.segments import Form, Written, mostly_spaced, solid_pat
 UNSPECIFIED = -1
 BUILT_IN = ("ipa", "letters", "none")
 MAX_SEGMENTS = 200
+_PUNCTUATION = (" ", "-", "'", "’")
 
 log = logging.getLogger(__name__)
 
@@ -126,7 +127,7 @@ class Alphabet:
         if not pieces:
             raise InputError("a form is empty")
         if len(pieces) > MAX_SEGMENTS:
-            raise InputError(f"{text[:30]!r}... is longer than {MAX_SEGMENTS} segments")
+            raise InputError(f"{text[:30]!r}... is longer than {MAX_SEGMENTS} segments", text=text)
         if self._accepted.issuperset(pieces):
             return pieces
         return tuple(s if s in self._accepted else self._new_segment(s, text) for s in pieces)
@@ -137,12 +138,13 @@ class Alphabet:
         if not _built_in(self.source, segment):
             problem = f"unknown segment {segment!r} in {text!r}: "
             if self.source == "table":
-                raise InputError(problem + "it is not in the feature table")
+                raise InputError(problem + "it is not in the feature table", text=text)
             if self.source == "ipa":
                 advice = "train with a feature table, or with --features letters or none"
-                raise InputError(problem + f"it is not IPA. If it is meant, {advice}")
-            if not segment[0].isalpha():
-                raise InputError(problem + "it is no letter, and no training form has it")
+                raise InputError(problem + f"it is not IPA. If it is meant, {advice}", text=text)
+            if not (segment[0].isalpha() or segment in _PUNCTUATION):
+                problem += "it is no letter, and no training form has it"
+                raise InputError(problem, text=text)
             if self.source == "letters":
                 log.warning("%sno training form has it, and it is in no class.", problem)
         self._accepted.add(segment)

@@ -5,7 +5,7 @@ import unicodedata
 
 from morphgram.phonology import ipa
 from morphgram.phonology.alphabet import Alphabet
-from morphgram.phonology.segments import Written, mostly_spaced
+from morphgram.phonology.segments import Form, Written, mostly_spaced
 
 # Clusters that no past tense ends in: unequal voicing, and two alveolar stops.
 ILLICIT = [
@@ -18,7 +18,7 @@ _SYMBOLS = {
     **{"r": "ɹ", "ɫ": "l", "ʍ": "w", "ɒ": "ɑ", "a": "ɑ", "ɐ": "ʌ", "e": "eɪ", "o": "oʊ"},
     **{"əʊ": "oʊ", "ej": "eɪ", "ow": "oʊ", "aj": "aɪ", "aw": "aʊ", "ɔj": "ɔɪ", "ai": "aɪ"},
     **{"au": "aʊ", "ɝ": "ɚ", "ɜ": "ɚ", "ɜr": "ɚ", "ɜɹ": "ɚ", "ɜ˞": "ɚ", "ə˞": "ɚ"},
-    **{"ər": "ɚ", "əɹ": "ɚ"},
+    **{"ər": "ɚ", "əɹ": "ɚ", "ᵻ": "ə", "ɨ": "ə"},
 }
 # Stress, syllable breaks and length, which the English default does not use.
 _MARKS = "ˈˌ.ːˑ':"
@@ -52,9 +52,20 @@ def read_transcription(text: str, alphabet: Alphabet | None = None) -> Written:
     pieces = _SEGMENT.findall(inner)
     plain = (ipa.canonical(piece.translate(_UNMARKED)) for piece in pieces)
     segments = tuple(_SYMBOLS.get(segment, segment) for segment in plain)
+    if _ends_in_weak_id(segments, pieces):
+        segments = (*segments[:-2], "ə", "d")
     if alphabet:
         segments = alphabet.checked(segments, text)
     return Written(segments, pieces, " " * (" " in inner), opening, closing)
+
+
+def _ends_in_weak_id(segments: Form, pieces: list[str]) -> bool:
+    """Whether a form ends as `wanted` does in the dictionaries that write ɪd rather than əd."""
+    return (
+        segments[-3:] in (("t", "ɪ", "d"), ("d", "ɪ", "d"))
+        and not re.search("[ˈˌ']", "".join(pieces[-4:-2]))
+        and any((ipa.features(segment) or {}).get("syllabic") for segment in segments[:-3])
+    )
 
 
 def read_spelling(text: str, alphabet: Alphabet) -> Written:

@@ -44,6 +44,11 @@ def test_bases_from_a_pipe_under_a_statistic(run, model):
     ]
 
 
+def test_an_unknown_segment_in_a_word_list_is_named_with_its_line(run, model):
+    result = run("wug", "-m", model, "-i", "-", stdin="pling\n\nblick\nsp1ing\n")
+    assert "line 4: unknown segment '1' in 'sp1ing'" in result.stderr
+
+
 def test_pairs(run, model):
     pairs = "base\tderived\npling\tplung\npling\tploof\n"
     result = run("wug", "-m", model, "--pairs", "-", "--explain", "--format", "json", stdin=pairs)

@@ -1,5 +1,7 @@
 """The paper's worked examples, changes at several sites, phonology, and awkward input."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -138,6 +140,11 @@ def test_explanations_list_support_and_exceptions_by_frequency():
     assert [text.count("→") for text in listed["support"]] == listed["hits"].tolist()
     misses = listed["scope"] - listed["hits"]
     assert [text.count("→") for text in listed["exceptions"]] == misses.tolist()
+
+
+def test_a_model_that_has_been_used_can_be_pickled():
+    model = mg.train("mgl", REGULAR)
+    assert model.wug("glɪp").equals(pickle.loads(pickle.dumps(model)).wug("glɪp"))
 
 
 def test_doublets_are_separate_rows():

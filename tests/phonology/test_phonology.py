@@ -91,6 +91,13 @@ def test_english_ipa_in_any_style(text):
     assert written.write(written.segments) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "vowel"), [("/ˈgliːdɪd/", "ə"), ("/aʊtˈdɪd/", "ɪ"), ("/stɪd/", "ɪ"), ("/ræpɪd/", "ɪ")]
+)
+def test_only_the_weak_ending_id_is_read_with_schwa(text, vowel):
+    assert english.read_transcription(text).segments[-2] == vowel
+
+
 @pytest.mark.parametrize("text", ["spling", "go on", "re-do", "sauté"])
 def test_english_spelling_is_not_taken_for_ipa(text):
     assert not english.is_transcription(text)
