@@ -18,10 +18,10 @@ from morphgram.models.ngram.chain import (
     sample_words,
 )
 from morphgram.models.ngram.markov import MarkovModel
-from morphgram.models.ngram.symbols import index_of, leaves_and_tags, number
 from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged
 from morphgram.segmentation import Words
+from morphgram.symbols import index_of, leaves_and_tags, number, one_known_word
 from morphgram.table import Table
 
 MAX_TRANSITIONS = 1 << 22
@@ -78,6 +78,12 @@ class HMM(MarkovModel):
         forms, tags = np.ascontiguousarray(self.emissions_.T)
         first_rows = np.searchsorted(forms, np.arange(self.vocabulary.unknown + 2))
         return transitions, first_rows, tags, *self._emission_probabilities
+
+    def logprob(self, morphemes: Sequence[str]) -> float:
+        word = one_known_word(morphemes, self.vocabulary.index)
+        if word is None:
+            return super().logprob(morphemes)
+        return _forward(*word, self._arrays, False).item() - self.chain.log_nonempty
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         found = _forward(words.ids, words.offsets, self._arrays, viterbi)

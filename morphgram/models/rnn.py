@@ -13,10 +13,10 @@ import numpy as np
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.models.base import option
 from morphgram.models.ngram.chain import sample_words
-from morphgram.models.ngram.symbols import Alphabet, characters_in
 from morphgram.models.word import TrainingData, WordModel
 from morphgram.ragged import Ragged, check_array
 from morphgram.segmentation import Words
+from morphgram.symbols import Alphabet, characters_in
 
 log = logging.getLogger(__name__)
 

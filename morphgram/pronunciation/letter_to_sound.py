@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from morphgram.compiled import kernel, lean_kernel
-from morphgram.models.ngram.chain import lower_bound
-from morphgram.models.ngram.symbols import Alphabet, characters_in, code_points
 from morphgram.pronunciation.phones import FIRST_CODE, Phones
 from morphgram.ragged import Ragged
+from morphgram.symbols import Alphabet, characters_in, code_points, lower_bound
 
 ORDER = 6
 NO_HINT = -1

@@ -14,11 +14,11 @@ import numpy as np
 from corpora_tools.errors import InputError
 from corpora_tools.records import Entry
 from corpora_tools.trees import Node, is_root, leaves
-from morphgram.models.ngram.symbols import code_points, index_of, row_offsets
 from morphgram.pronunciation.alignment import MAX_WIDTH, align
 from morphgram.pronunciation.letter_to_sound import NO_HINT, LetterToSound
 from morphgram.pronunciation.phones import FIRST_CODE, Phones, Syllabifier, encode
 from morphgram.ragged import Ragged, pack_text
+from morphgram.symbols import code_points, index_of, row_offsets
 
 # The longest run of morphemes that is looked up as a part of a word.
 _MAX_PART = 5

@@ -13,8 +13,8 @@ from corpora_tools import Entry, parse_tree, syllables
 from corpora_tools.trees import leaves
 from morphgram.loading import from_bytes
 from morphgram.models.ngram.chain import Chain, count_ngrams
-from morphgram.models.ngram.symbols import CHARACTERS
 from morphgram.ragged import pack_rows
+from morphgram.symbols import CHARACTERS
 
 ROWS = [
     ("teach", "(V teach)", 40, "ˈ t i tʃ"),
@@ -202,6 +202,13 @@ def test_damaged_counts_are_refused(kind, name, damage):
     model.ngrams_[name] = damage(model.ngrams_[name])
     with pytest.raises(mg.ModelError, match="damaged"):
         from_bytes(model.to_bytes())
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "hmm"])
+@pytest.mark.parametrize("word", ["un+teach+er", "Un+teach", "blick+er"])
+def test_one_word_scores_as_it_does_in_a_batch(kind, word):
+    model = mg.train(kind, ENTRIES)
+    assert model.logprob(word.split("+")) == logprobs(model, ["cat+er", word])[1]
 
 
 @pytest.mark.parametrize("order", [0, 51])

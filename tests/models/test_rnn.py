@@ -9,8 +9,8 @@ import pytest
 import morphgram as mg
 from corpora_tools import Entry
 from morphgram.loading import from_bytes
-from morphgram.models.ngram.symbols import CHARACTERS
 from morphgram.models.rnn import CharacterRNN
+from morphgram.symbols import CHARACTERS
 
 ENTRIES = [Entry(word, ("N", word), n) for word, n in {"ab": 6, "abba": 3, "b": 1}.items()]
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-# Imported on first use: the pronouncer builds on this package's chain, and one model on it.
+# Imported on first use, so that only the syllable model waits for the pronouncer.
 _HOMES = {"CharacterNGram": "character", "SyllableNGram": "syllable", "MorphemeNGram": "morpheme"}
 __all__ = list(_HOMES)
 

@@ -17,6 +17,7 @@ import numpy as np
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.compiled import lean_kernel
 from morphgram.ragged import Ragged, check_array
+from morphgram.symbols import lower_bound
 from morphgram.table import Table
 
 START, END = "<s>", "</s>"
@@ -176,18 +177,6 @@ def sample_words(draw: Callable[[Random], str | None], n: int, seed: int | None)
             raise OptionError("this model gives almost no word that short: raise the length limit")
         words.append(word)
     return words
-
-
-@lean_kernel
-def lower_bound(values: np.ndarray, low: int, high: int, wanted: int) -> int:
-    """The first place from `low` to `high` whose value is at least `wanted`."""
-    while low < high:
-        middle = (low + high) >> 1
-        if values[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @lean_kernel

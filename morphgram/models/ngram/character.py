@@ -4,9 +4,9 @@ from functools import cached_property
 import numpy as np
 
 from morphgram.models.ngram.markov import SurfaceNGram
-from morphgram.models.ngram.symbols import Alphabet, characters_in
 from morphgram.models.word import TrainingData
 from morphgram.segmentation import Words
+from morphgram.symbols import Alphabet, characters_in
 
 
 class CharacterNGram(SurfaceNGram):

@@ -9,11 +9,11 @@ from corpora_tools.errors import InputError
 from corpora_tools.files import collector_paused
 from morphgram.models.ngram.chain import Chain, count_ngrams
 from morphgram.models.ngram.markov import SurfaceNGram
-from morphgram.models.ngram.symbols import Alphabet, characters_in, index_of, number
 from morphgram.models.word import TrainingData
 from morphgram.pronunciation import Pronouncer, is_pronounced
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
+from morphgram.symbols import Alphabet, characters_in, index_of, number
 
 
 class SyllableNGram(SurfaceNGram):

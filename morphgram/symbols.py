@@ -7,6 +7,7 @@ import numpy as np
 
 from corpora_tools.records import Entry
 from corpora_tools.trees import Node
+from morphgram.compiled import lean_kernel
 from morphgram.ragged import Ragged, offsets_of, pack_text
 
 # Every code point that text can hold: all but the surrogates.
@@ -26,6 +27,14 @@ def number(sequences: Sequence[Sequence[str]], index: Mapping[str, int]) -> Ragg
     offsets = row_offsets(sequences)
     ids = map(index.get, chain.from_iterable(sequences), repeat(len(index)))
     return Ragged(np.fromiter(ids, np.int32, offsets[-1]), offsets)
+
+
+def one_known_word(symbols: Sequence[str], index: Mapping[str, int]) -> Ragged | None:
+    """`number` for one word, without the overheads of a batch. None unless all of it is known."""
+    ids = [index.get(symbol, -1) for symbol in symbols]
+    if not ids or -1 in ids or isinstance(symbols, str):
+        return None
+    return Ragged(np.array(ids, np.int32), np.array((0, len(ids))))
 
 
 def leaves_and_tags(entries: Iterable[Entry]) -> tuple[list[str], list[str], np.ndarray]:
@@ -75,3 +84,15 @@ class Alphabet:
         if not len(unknown):
             return 0.0
         return -np.diff(unknown.searchsorted(words.offsets)) * np.log(CHARACTERS - self.unknown)
+
+
+@lean_kernel
+def lower_bound(values: np.ndarray, low: int, high: int, wanted: int) -> int:
+    """The first place from `low` to `high` whose value is at least `wanted`."""
+    while low < high:
+        middle = (low + high) >> 1
+        if values[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low
