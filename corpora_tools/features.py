@@ -38,9 +38,9 @@ def _find(document: Document) -> Table:
         if table is None:
             raise wrong_kind(document, _EXPECTED)
         table.keys[0] = "segment"
-    table.keys = ["segment" if key == "seg" else key for key in table.keys]
     if table.keys[0] == "ascii" and len(table) and not table.columns[0][0].isdigit():
-        return table.select(range(1, len(table)))  # the short names of a `.fea` file
+        table = table.select(range(1, len(table)))  # the short names of a `.fea` file
+    table.keys = ["segment" if key == "seg" else key for key in table.keys]
     return table
 
 
