@@ -1,8 +1,14 @@
 """`morphgram parse`."""
 
+import shutil
+from collections.abc import Iterable
+
 import click
 
 from morphgram.cli import options, output
+from morphgram.table import Table
+
+PICTURES = ("tree", "svg", "forest")
 
 
 @click.command("parse")
@@ -11,14 +17,22 @@ from morphgram.cli import options, output
 @options.model
 @options.preset
 @click.option("-k", type=click.IntRange(min=1), default=1, help="How many trees to give a word.")
+@options.jobs
 @options.encoding
-@options.output_format
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice([*PICTURES, "table", "tsv", "csv", "json"], case_sensitive=False),
+    help="tree is a drawing in text, and forest is LaTeX.  "
+    "[default: tree on a terminal, tsv in a pipe]",
+)
 def command(
     words: tuple[str, ...],
     word_file: str | None,
     model: str | None,
     preset: str | None,
     k: int,
+    jobs: int | None,
     encoding: str | None,
     output_format: str | None,
 ) -> None:
@@ -26,8 +40,29 @@ def command(
 
     A + fixes a word's morphemes, as underlying forms: un+happy+ness.
     """
-    from morphgram.parsing import parsing_model
+    from morphgram import parallel
+    from morphgram.parsing import parse_table, parsing_model
 
     batches = options.word_batches(words, word_file, encoding, rows_per_word=k)
     parser = parsing_model(model, preset)
-    output.write((parser.parse_table(batch, k) for batch in batches), output_format, [parser])
+    tables = parallel.tables(parse_table, batches, parser, jobs, k=k)
+    if output_format is None and output.chosen_format(None) == "table":
+        output_format = "tree"
+    if output_format in PICTURES:
+        draw(tables, output_format)
+    else:
+        output.write(tables, output_format, [parser])
+
+
+def draw(tables: Iterable[Table], picture: str) -> None:
+    from morphgram.display import trees
+
+    if picture == "svg":
+        pictures: Iterable[str] = [trees.parses_svg(tables)]
+    elif picture == "forest":
+        pictures = map(trees.parses_forest, tables)
+    else:
+        width = shutil.get_terminal_size().columns
+        pictures = (trees.parses_text(table, width) for table in tables)
+    for text in pictures:
+        click.echo(text.encode(), nl=False)

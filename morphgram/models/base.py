@@ -58,7 +58,7 @@ class Model:
                 require_choice(name, value, declared.choices)
             elif not isinstance(value, accepted):
                 raise OptionError(f"{name} must be of type {declared.type.__name__}; got {value!r}")
-            elif declared.type is float and not math.isfinite(value):
+            elif declared.type is float and not math.isfinite(typing.cast(float, value)):
                 raise OptionError(f"{name} must be a finite number; got {value!r}")
             setattr(self, name, declared.type(value))
 

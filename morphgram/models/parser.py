@@ -10,7 +10,6 @@ import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.penn import parse_tree
-from corpora_tools.trees import to_nltk
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
@@ -68,14 +67,13 @@ class ParsingModel(WordModel):
         return WordParser(self, k)
 
     def _trees(self, word: str | Sequence[str], k: int) -> tuple[list[nltk.ProbabilisticTree], str]:
-        from nltk import ProbabilisticTree
+        from morphgram.models.nltk_trees import Trees, probabilistic_tree
 
         table = self.parse_table([word if isinstance(word, str) else self.vocabulary.join(word)], k)
-        trees = []
+        trees = Trees()
         for text, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
             if text:
-                plain = to_nltk(parse_tree(text))
-                trees.append(ProbabilisticTree(plain.label(), plain, logprob=logprob / math.log(2)))
+                trees.append(probabilistic_tree(parse_tree(text), logprob / math.log(2)))
         return trees, table["note"][0]
 
     def parse_table(self, words: Iterable[str], k: int = 1) -> Table:
