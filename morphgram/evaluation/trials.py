@@ -278,7 +278,7 @@ def _add_labels(study: Study, role: str, columns: Sequence[str]) -> None:
         labels = study.item_column(name) or {}
         cells = () if labels else study.trial_column(name) or ()
         for word, cell, record in zip(words, cells, study.records, strict=False):
-            if labels.setdefault(word, cell) != cell:
+            if str(labels.setdefault(word, cell)).casefold() != str(cell).casefold():
                 problem = f"{word!r} has another `{name}` here than in an earlier row"
                 raise InputError(problem, record.source, record.line)
         if labels:

@@ -156,6 +156,7 @@ def test_row_order_unrated_items_and_repeated_items_change_nothing(clean, trials
 
 def test_the_trials_may_hold_the_items_columns(clean, trials, items, tmp_path):
     joined = trials.merge(items).rename(columns={"structure": "Condition"})
+    joined.loc[100:110, "Condition"] = joined["Condition"].str.upper()
     joined.to_csv(tmp_path / "all.csv", sep=";", decimal=",", index=False)
     found = evaluate_ratings(tmp_path / "all.csv", predictors=COLUMNS, structure="condition")
     assert_same(found, clean)
