@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import reduce
+from importlib.resources import files
+from itertools import compress
+from operator import or_
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from corpora_tools.files import FilePath, atomic_write
 from corpora_tools.penn import format_tree
 from corpora_tools.records import Entry
-from corpora_tools.trees import leaves
+from corpora_tools.trees import Node, is_root, leaves
 from morphgram.models.fragment import forest, path_features
 from morphgram.models.fragment.keys import row_keys, text_keys
 from morphgram.models.fragment.paths import find_paths
@@ -28,21 +33,43 @@ FOLDS = 10
 ENOUGH_WORDS = 20_000
 # Fewer words than this would teach the rankers only accidents.
 FEWEST_WORDS = 50
-# One root in this many is held out with all its words, or unknown roots would be too rare to learn.
-ROOTS_PER_FAMILY = 8
-PATH_PENALTY, TREE_PENALTY = 3.0, 3.0
+# New words mostly have known bases. So only one root in so many is ever held out, and of the words
+# that leave because their base does, only one in so many is tested.
+ROOTS_PER_LOT = 4
+HEIRS_PER_TEST = 4
+PATH_PENALTY, TREE_PENALTY = 6.0, 3.0
+
+ENGLISH_WEIGHTS = files("corpora_tools.grammars") / "english" / "fragment-weights.npz"
+_RANKERS = ("path", "tree")
 
 
 def prior_weights() -> tuple[Weights, Weights]:
     return Weights.of_measures(path_features.PRIOR), Weights.of_measures(forest.PRIOR)
 
 
+def english_weights() -> tuple[Weights, Weights]:
+    """Those that `write_weights` saved for the English default."""
+    with ENGLISH_WEIGHTS.open("rb") as file, np.load(file) as saved:
+        paths, trees = (Weights(saved[f"{n}_keys"], saved[f"{n}_values"]) for n in _RANKERS)
+    return paths, trees
+
+
+def write_weights(path: FilePath, *weights: Weights) -> None:
+    arrays = {
+        f"{name}_{part}": array
+        for name, each in zip(_RANKERS, weights, strict=True)
+        for part, array in each._asdict().items()
+    }
+    with atomic_write(path) as file:
+        np.savez_compressed(file, **arrays)
+
+
 def learn_weights(
-    data: TrainingData, memorise: Callable[[TrainingData], FragmentGrammar], enough: int = 0
+    data: TrainingData, memorise: Callable[[TrainingData], FragmentGrammar]
 ) -> tuple[Weights, Weights]:
     """The weights for divisions and for trees. `memorise` builds a model without any."""
     divisions, trees = [], []
-    for kept, held_out in _folds(data, enough or ENOUGH_WORDS):
+    for kept, held_out in _folds(data, ENOUGH_WORDS):
         model = memorise(kept)
         divisions.append(_division_examples(model, held_out))
         trees.append(_tree_examples(model, held_out))
@@ -54,29 +81,31 @@ def learn_weights(
 
 
 def _folds(data: TrainingData, enough: int) -> Iterator[tuple[TrainingData, list[Entry]]]:
+    """A word leaves with every word built on it, or it would still be stored as their base."""
     if len(data.entries) < FEWEST_WORDS:
         return
-    folds, used = np.array(list(map(_fold_of, data.entries))), 0
-    for number in range(FOLDS):
-        held_out, kept = np.flatnonzero(folds == number), np.flatnonzero(folds != number)
-        if len(held_out) and data.weights[kept].any() and used < enough:
-            rest = [data.entries[row] for row in kept.tolist()]
-            yield (
-                TrainingData(rest, data.weights[kept], data.lexicon),
-                [data.entries[row] for row in held_out[:enough].tolist()],
-            )
+    own, inherited = np.array([_lots(entry.node) for entry in data.entries]).T
+    used = 0
+    for fold_bit in 1 << np.arange(FOLDS):
+        is_kept = (own | inherited) & fold_bit == 0
+        is_tested = (own & fold_bit > 0) | (~is_kept & (np.arange(len(own)) % HEIRS_PER_TEST == 0))
+        if is_tested.any() and data.weights[is_kept].any() and used < enough:
+            rest = list(compress(data.entries, is_kept))
+            held_out = list(compress(data.entries, is_tested))
+            yield TrainingData(rest, data.weights[is_kept], data.lexicon), held_out
             used += len(held_out)
 
 
-def _fold_of(entry: Entry) -> int:
-    def lot(text: str) -> int:
-        return zlib.crc32(text.lower().encode(errors="replace"))
-
-    node = entry.node
-    while bases := [child for child in node[1:] if not isinstance(child, str)]:
-        node = bases[-1]
-    number, place = divmod(lot(node[1]), ROOTS_PER_FAMILY)
-    return (lot(entry.word) // ROOTS_PER_FAMILY if place else number) % FOLDS
+def _lots(node: Node) -> tuple[int, int]:
+    """The folds that a tree and its bases have drawn, as bits. Most roots draw none."""
+    if len(node) == 2 and not is_root(node):
+        return _lots(node[1])
+    inherited = 0
+    for child in node[1:]:
+        if not isinstance(child, str):
+            inherited |= reduce(or_, _lots(child))
+    lot = zlib.crc32("+".join(leaves(node)).encode(errors="replace"))
+    return 1 << min(lot % (FOLDS * (ROOTS_PER_LOT if is_root(node) else 1)), FOLDS), inherited
 
 
 def _division_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples:
@@ -93,6 +122,6 @@ def _tree_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples:
     words = model.segmenter.encode([Vocabulary.join(leaves(entry.node)) for entry in entries])
     found = forest.grow(model.fragments, model.fragments.lattices(words), 1)
     right = np.array([format_tree(entry.node) for entry in entries], object)
-    texts = model.bracketed(found.trees, found.words, words)
+    texts = model.writer.bracketed(found.trees, found.words, words)
     features = list(forest.tree_features(model.memory, found, words))
     return Examples(features, found.words, texts == right[found.words])

@@ -40,11 +40,20 @@ class Fragments:
         self.tops = tops = nodes[nodes["parent"] == NO_NODE]
         self.leaves = leaves_of(stored.trees)
         self.by_tree, self._by_rule = Index(tops["key"]), Index(row_keys(rules.rows))
+        # How many words each subtree is or is in, whatever their weights.
+        subtree, words = (
+            self.by_tree.first(nodes["key"]),
+            np.bincount(stored.word_trees, None, len(tops)),
+        )
+        self.uses = np.bincount(subtree, words[nodes["tree"]], len(tops)).astype(np.int64)
+        # The subtree that each is built on.
+        self.bases = np.where(tops["base"] == NO_NODE, NO_NODE, subtree[tops["base"]])
         self._smoothed = smoothed = smooth(rules, vocabulary, alpha)
         rule = self._by_rule.first(tops["rule"])
         # A root is a rule already, so there is nothing to store.
         kept = (stored.counts - DISCOUNT * np.minimum(stored.counts, 1)) * (tops["base"] != NO_NODE)
-        self.recalled = kept * smoothed.seen[rule] / np.maximum(rules.counts[rule] + alpha, 1e-300)
+        unsmoothed = smoothed.seen[rule] - smoothed.floor[tops["category"]]
+        self.recalled = unsmoothed * kept / np.maximum(rules.counts[rule], 1e-300)
         self.composed = smoothed.seen - np.bincount(rule, self.recalled, len(rules.counts))
 
     @cached_property

@@ -19,6 +19,7 @@ from morphgram.models.fragment.keys import (
     text_keys,
 )
 from morphgram.models.fragment.lexicon import Lexicon
+from morphgram.models.fragment.storage import NO_NODE
 from morphgram.ragged import Ragged, pack_text
 from morphgram.segmentation import Segmenter
 from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX, fold
@@ -103,13 +104,27 @@ class Memory:
     @cached_property
     def runs(self) -> Facts:
         """By the key of a run of morphemes."""
-        trees, listed = self.yield_keys(self.fragments.leaves), self._listed_yields
-        facts, stored = Facts(trees, listed), self.fragments.stored
-        facts.gather("count", np.add, trees, np.ceil(stored.counts).astype(np.int64))
+        trees, listed = self._tree_yields, self._listed_yields
+        facts = Facts(trees, listed)
+        facts.gather("count", np.add, trees, self.fragments.uses)
         facts.gather("labels", np.bitwise_or, trees, self._tree_labels)
         labels = self._listed_labels[self.lexicon.sources[:, 0]]
         facts.gather("listed labels", np.bitwise_or, listed, labels)
         return facts
+
+    @cached_property
+    def derivatives(self) -> tuple[Index, np.ndarray]:
+        """The affixes that each base takes: found by its run of morphemes, as rows of symbols."""
+        tops, below = self.fragments.tops, self.fragments.bases
+        lengths = tops["end"] - tops["start"]
+        derived = np.flatnonzero((below != NO_NODE) & (lengths > lengths[below]))
+        bases, affixes = self._tree_yields[below[derived]], self.symbols(tops["head"][derived])
+        distinct = Index(joint_keys(bases, affixes)).distinct()
+        return Index(bases[distinct]), affixes[distinct]
+
+    @cached_property
+    def _tree_yields(self) -> np.ndarray:
+        return self.yield_keys(self.fragments.leaves)
 
     @cached_property
     def _listed_yields(self) -> np.ndarray:
@@ -152,14 +167,16 @@ class Memory:
         morphemes, size = self._morphemes.vocabulary, len(self.forms)
         rows = np.full((size, ROLES), -1, np.int32)
         rows[: morphemes.unknown] = morphemes.rows
-        for known, least in ((self._listed, 0), (self._words, 1)):
-            rows[known, ROOT] = np.maximum(rows[known, ROOT], least)
+        uses = self.fragments.uses[self.fragments.stored.word_trees]
+        for known, least in ((self._listed, 0), (self._words, uses.astype(np.int32))):
+            np.maximum.at(rows[:, ROOT], known, least)
         counts = {"forms": self.forms, "weights": np.zeros(size), "rows": rows}
         counts |= {"edits": self._morphemes.edits, "boundaries": self._morphemes.boundaries}
         segmenter = Segmenter(counts, morphemes.alpha)
         segmenter.vocabulary.keys = self.folded
         # An unknown root should look like a root, and not like a word with its affixes.
         segmenter.vocabulary.root_model = morphemes.root_model
+        segmenter.vocabulary.new_roots = morphemes.new_roots
         return segmenter
 
     @cached_property
@@ -167,9 +184,7 @@ class Memory:
         """The morphemes that a token of `segmenter` may stand for; and by token, which rows."""
         has_role = self.segmenter.vocabulary.has_role.copy()
         divided = self._words[np.diff(self._word_readings.offsets) > 1]
-        as_root = self.segmenter.vocabulary.rows[:, ROOT] * 0
-        as_root[: self._morphemes.vocabulary.unknown] = self._morphemes.vocabulary.rows[:, ROOT]
-        is_root = as_root[divided] > 0
+        is_root = self.spellings["as root"][self.spellings.rows(self.form_keys[divided])] > 0
         if is_root.sum() < INCONSISTENT_SHARE * len(divided):
             has_role[divided[~is_root], ROOT] = False
         alone = np.flatnonzero(has_role)

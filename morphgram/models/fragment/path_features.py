@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from morphgram.models.fragment.keys import joint_keys, ranges, span_keys, text_keys
+from morphgram.models.fragment.keys import joint_keys, ranges, row_keys, span_keys
 from morphgram.models.fragment.memory import Memory, magnitude
 from morphgram.models.fragment.paths import Paths
 from morphgram.models.fragment.ranker import Feature, indicator, measure
@@ -18,11 +18,11 @@ LONGEST_BASE = 4
 
 
 def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Feature]:
-    letters = pack_text([spelling.lower() for spelling in spellings])
+    letters = pack_text(list(map(fold, spellings)))
     symbols = memory.symbols(paths.readings.values)
     chain = Ragged(symbols, paths.morphemes.offsets)
     before, after = _neighbours(chain)
-    words = memory.spellings.rows(text_keys(list(map(fold, spellings))))[paths.words]
+    words = memory.spellings.rows(row_keys(letters))[paths.words]
     yield from _of_words(memory, paths, chain, letters, words)
     yield from _of_affixes(chain, before, after)
     yield from _of_roots(memory, paths, before, after, words)
@@ -138,7 +138,7 @@ def _of_steps(
     memory: Memory, paths: Paths, symbols: np.ndarray, before: np.ndarray, after: np.ndarray
 ) -> Iterator[Feature]:
     owners, taken = _owners(paths.steps), paths.steps.values
-    starts, ends = paths.readings.offsets[:-1], paths.readings.offsets[1:]
+    ends = paths.readings.offsets[1:]
     edit = memory.edit_keys[paths.arcs["edit"][taken]]
     is_unknown = paths.unknown[taken] >= 0
     yield measure("spelling", owners, paths.arcs["spelling"][taken])
@@ -186,6 +186,19 @@ def _of_bases(
     yield indicator("base", owners, shape, known, count)
     yield indicator("base, next", owners, known, count > 0, after, before == 0)
     yield indicator("base, previous", owners, known, count > 0, before, after == 0)
+    # The known word or the root that a path starts from, and the affix nearest to it.
+    inner = np.flatnonzero((first == last) & ((before != 0) | (after != 0)))
+    affix = np.where(after != 0, after, before)[inner]
+    steps = np.minimum(np.diff(paths.steps.offsets), 4)[owners[inner]]
+    by_base, affixes = memory.derivatives
+    bases, rows = by_base.all(morphemes[inner])
+    siblings = magnitude(np.bincount(bases, minlength=len(inner)))
+    yield indicator("sibling", owners[inner[bases]], affixes[rows], affix[bases])
+    yield indicator("siblings", owners[inner], siblings, known[inner])
+    yield indicator(
+        "steps", owners[inner], steps, known[inner], before[inner] == 0, after[inner] == 0
+    )
+    yield indicator("steps, affix", owners[inner], steps, affix)
     yield indicator("labels, next", owners, labels, after)
     yield indicator("labels, previous", owners, labels, before)
     if memory.lexicon.forms:

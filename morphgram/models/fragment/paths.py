@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import lean_kernel
+from morphgram.compiled import inner_kernel, lean_kernel
 from morphgram.models.fragment.keys import ranges, row_keys, take_rows, text_keys
 from morphgram.models.fragment.memory import Memory
+from morphgram.models.fragment.results import plus_words
 from morphgram.ragged import Ragged, offsets_of
-from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.tokens import EDGE, ROLES
 
@@ -49,10 +49,7 @@ class Paths(NamedTuple):
             forms[form] if number < 0 else self.unknown_forms[number]
             for form, number in zip((tokens // ROLES).tolist(), unknown.tolist(), strict=True)
         ]
-        if {"+", "\\"}.intersection("".join(found)):
-            found = [Vocabulary.join([form]) for form in found]
-        offsets = ends[steps.offsets].tolist()
-        return ["+".join(found[a:b]) for a, b in zip(offsets, offsets[1:], strict=False)]
+        return plus_words(found, ends[steps.offsets])
 
 
 def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
@@ -89,7 +86,7 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
     )
 
 
-@lean_kernel
+@inner_kernel
 def _look_ahead(order: Order, links: np.ndarray, places: np.ndarray, last: int) -> None:
     """Adds the order model to the scores, and finds the best score from each node to the end."""
     for node in range(last + 1):
