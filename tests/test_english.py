@@ -1,15 +1,11 @@
 """What the English default makes of words: the product's first impression."""
 
-import csv
 import random
-from collections import defaultdict
-from pathlib import Path
 
 import pytest
+from english_checks import minimal_pairs_right, novel_words_right
 
 import morphgram as mg
-from corpora_tools import english
-from corpora_tools.trees import is_root
 
 
 @pytest.fixture(scope="module", params=["pcfg"])
@@ -76,34 +72,13 @@ def test_teacher_outscores_readize_and_gibberish():
 
 
 def test_novel_words_are_segmented_right(parser):
-    with open(Path(__file__).parent / "data/novel_words.tsv", encoding="utf-8") as file:
-        gold = {row["word"]: row["morphemes"] for row in csv.DictReader(file, delimiter="\t")}
-    right = mg.parse(list(gold), parser).morphemes == list(gold.values())
-    print(f"{parser.kind}: {right.sum()} of {len(gold)} novel words")
-    assert len(gold) == 200
+    right = novel_words_right(parser)
+    assert len(right) == 200
     assert right.mean() >= 0.9
 
 
 def test_slor_prefers_the_base_that_an_affix_selects():
-    entries = english.entries(inflection=False)
-    categories = defaultdict(set)
-    for entry in entries:
-        categories[entry.word].add(entry.node[0])
-    roots = defaultdict(list)
-    for entry in entries:
-        if is_root(entry.node) and len(categories[entry.word]) == 1:
-            roots[entry.node[0]].append(entry.word)
-    frames = (
-        "{}+ness A V, {}+ness A N, {}+ity A V, {}+ly A V, {}+able V A, {}+able V N, {}+ment V A, "
-        "{}+er V N, {}+less N V, {}+ful N A, {}+ous N V, {}+ize A V, re+{} V A, un+{} A N"
-    )
-    draw, good, bad = random.Random(0), [], []
-    for frame, selected, other in map(str.split, frames.split(", ")):
-        good += map(frame.format, draw.sample(roots[selected], 100))
-        bad += map(frame.format, draw.sample(roots[other], 100))
-    preferred = mg.score(good).slor > mg.score(bad).slor
-    print(f"{preferred.sum()} of {len(good)} minimal pairs")
-    assert preferred.mean() >= 0.95
+    assert minimal_pairs_right("pcfg").mean() >= 0.95
 
 
 def test_the_paper_preset_has_no_inflection():
