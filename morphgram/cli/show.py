@@ -29,7 +29,13 @@ _FLAGS = {"base": "--for", "statistic": "--statistic", "sound": "--sound"}
 @click.option("--sound", is_flag=True, help="mgl: the English default's rules for IPA.")
 @click.option("--explain", is_flag=True, help="mgl: add supporting words and exceptions.")
 @click.option("--words", type=click.IntRange(min=1), default=10, help="How many --explain lists.")
-@options.output_format
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "tsv", "csv", "json", "grammar"], case_sensitive=False),
+    help="grammar is the whole model as text, which -m loads.  "
+    "[default: table on a terminal, tsv in a pipe]",
+)
 def command(
     model: str,
     preset: str | None,
@@ -48,6 +54,13 @@ def command(
     from morphgram.selection import select
 
     found = load(model, preset=preset)
+    if output_format == "grammar":
+        from morphgram.notation import write_grammar
+
+        if where or sort or limit is not None or summary or explain or any(listing.values()):
+            raise OptionError("--format grammar writes the whole model, so it cannot be filtered")
+        click.echo(write_grammar(found).encode(), nl=False)
+        return
     list_rules = Model.rule_table if summary else type(found).rule_table
     given = {name: value for name, value in listing.items() if value not in (None, False)}
     refused = [

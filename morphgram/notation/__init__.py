@@ -9,10 +9,12 @@ from corpora_tools.files import collector_paused
 from morphgram.models.base import Model
 
 _KIND = re.compile(r"(?im)^[ \t]*%model[ \t]+(\w+)")
-_FIRST_RULE = re.compile(r"(?m)^[ \t]*+(?![#%])(?:(?!->|→).)*+(?:->|→)(.*)")
+_FIRST_RULE = re.compile(r"(?m)^[ \t]*+(?![#;])(?=.*(?:->|→)).*")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
-# Only a rewrite rule has a context, with a gap for the change.
-_CONTEXT = re.compile(r"[^#/]*+(?<!\S)/.*(?<!\w)_+(?!\w)")
+# Only a rule set has ∅, pairs, or a context with a gap for the change.
+_REWRITING = re.compile(
+    r"[^#]*?(?:∅|%pair|%rewrite|\((?:first|last)\)|(?<!\S)/.*(?:(?<!\w)_+(?!\w)|__))"
+)
 
 
 @collector_paused()
@@ -47,4 +49,4 @@ def _kind_of(text: str) -> str:
     if declared := _KIND.search(text):
         return declared[1].lower()
     rule = _FIRST_RULE.search(text)
-    return "mgl" if rule and _CONTEXT.match(_QUOTED.sub("''", rule[1][:2000])) else "pcfg"
+    return "mgl" if rule and _REWRITING.match(_QUOTED.sub("''", rule[0][:1000])) else "pcfg"

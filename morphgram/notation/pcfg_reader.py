@@ -197,7 +197,8 @@ class _Reader:
             (r[0], frozenset(c[0] for c in r[1:] if isinstance(c, tuple)))
             for r in self.described.rules
         }
-        below, waiting = defaultdict(set), defaultdict(list)
+        below: dict[str, set[str]] = defaultdict(set)
+        waiting = defaultdict(list)
         for parent, children in needs:
             below[parent] |= children
             missing = set(children)

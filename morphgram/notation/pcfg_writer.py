@@ -46,9 +46,10 @@ def write_pcfg(model: PCFG) -> str:
 def _grouped(described: Description) -> dict[str, list[tuple[NamedRule, float]]]:
     """Rules keep their order within a category, since that settles ties between trees."""
     rank = {label: number for number, label in enumerate(described.categories)}
-    binary, flat, roots = [], [], []
+    groups: dict[str, list[tuple[NamedRule, float]]] = {"root": [], "flat": [], "other": []}
     for row in described.rules.items():
-        {"root": roots, "flat": flat}.get(rule_type(row[0]), binary).append(row)
+        groups.get(rule_type(row[0]), groups["other"]).append(row)
+    roots, flat, binary = groups.values()
     return {
         "Affixes, compounds and conversion": sorted(binary, key=lambda row: rank[row[0][0]]),
         "Flat rules": flat,

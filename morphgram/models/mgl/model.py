@@ -188,7 +188,7 @@ class MGL(PairModel):
             "score": ranking.scores[numbers],
             "scope": counts.scope,
             "hits": counts.hits,
-            "reliability": counts.hits / counts.scope,
+            "reliability": counts.hits / np.where(counts.scope, counts.scope, np.nan),
         }
         if not model._missing_frequencies:
             table |= {"token_scope": counts.token_scope, "token_hits": counts.token_hits}
@@ -216,6 +216,8 @@ class MGL(PairModel):
                 f"{statistic} needs frequencies, and {self._missing_frequencies:,} of the "
                 f"{len(self.rules.rows):,} training pairs had none"
             )
+        if statistic not in ("adjusted-type", "length") and not self.rules.counts.scope.all():
+            raise InputError(f"{statistic} needs hits and scope, and some rules have only a weight")
         return self.rules.ranking(statistic)
 
     def _text(self, number: int, rule: ruleset.Rule | None = None) -> str:
@@ -243,4 +245,6 @@ class MGL(PairModel):
 
     @cached_property
     def _notation(self) -> Notation:
-        return Notation(self._tails, set("".join([*self.rules_["bases"], *self.rules_["derived"]])))
+        attested = set("".join([*self.rules_["bases"], *self.rules_["derived"]]))
+        # Hand-written rules have no training words.
+        return Notation(self._tails, attested or set(self._tails.spelling.segments))

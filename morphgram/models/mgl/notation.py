@@ -35,7 +35,7 @@ class Notation:
         parts = []
         for (old, place), new in zip(frame, replacements, strict=True):
             if isinstance(place, int):
-                context = f"({_position(place)})"
+                context = f"({position_text(place)})"
             else:
                 context = f"/ {'#' if place == 'prefix' else before} __ "
                 context += "#" if place == "suffix" else after
@@ -72,7 +72,7 @@ class Notation:
         return self.tails.classes.describe(self.tails.natural_class(tail))
 
 
-def _position(place: int) -> str:
+def position_text(place: int) -> str:
     if abs(place) == 1:
         return "first" if place > 0 else "last"
     return f"number {abs(place)} from the {'start' if place > 0 else 'end'}"

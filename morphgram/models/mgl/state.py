@@ -52,4 +52,5 @@ def _word_specific_counts(rows: Sequence[tuple[str, str]], frequencies: np.ndarr
         tokens[row] += frequency
         tokens[row[0]] += frequency
     pairs = dict.fromkeys(rows)
-    return np.transpose([(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in pairs])
+    counts = [(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in pairs]
+    return np.reshape(counts, (-1, 4)).T
