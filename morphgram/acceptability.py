@@ -11,6 +11,7 @@ import numpy as np
 from corpora_tools.errors import require_choice
 from corpora_tools.records import Entry, Item
 from corpora_tools.trees import from_nltk, leaves
+from morphgram import parallel
 from morphgram.loading import ModelSource, resolve
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Vocabulary, Words
@@ -35,6 +36,7 @@ def score(
     measure: Measure | Sequence[Measure] = "slor",
     viterbi: bool = False,
     preset: str | None = None,
+    jobs: int | None = None,
 ) -> pd.DataFrame:
     """Scores words under one or more models, with a row for each word and model.
 
@@ -44,9 +46,11 @@ def score(
 
     `measure` adds `mean_logprob` (logprob / length) or `normalized_logprob`
     (-logprob / unigram_logprob). `viterbi` scores the best tree or path instead of their sum.
-    `preset` sets up the models that are named rather than given as files.
+    `preset` sets up the models that are named rather than given as files. `jobs` is the number of
+    worker processes.
     """
-    return to_frame(score_table(words, models, measure=measure, viterbi=viterbi, preset=preset))
+    scorers, settings = word_models(models, preset), {"measure": measure, "viterbi": viterbi}
+    return to_frame(parallel.table(score_table, words, scorers, jobs, **settings))
 
 
 def word_models(

@@ -89,7 +89,7 @@ def from_bytes(content: bytes) -> Model:
 
 def _open(path: Path) -> Model:
     try:
-        if path.stat().st_size > modelfile.MAX_BYTES:
+        if str(path) != "-" and path.stat().st_size > modelfile.MAX_BYTES:
             raise ModelError(f"it is larger than the limit of {modelfile.MAX_BYTES >> 20} MiB")
         if path.is_file() and (content := path.read_bytes()).startswith(_ZIP):
             return from_bytes(content)

@@ -82,7 +82,7 @@ def reestimate(
     listed = counts.tolist()
     described.tops = dict(zip(described.tops, listed[len(described.rules) :], strict=True))
     described.rules = dict(zip(described.rules, listed, strict=False))
-    result = build(PCFG(**given.settings | {"weighting": weighting}), described)
+    result = build(PCFG(alpha=given.alpha, weighting=weighting), described)
     result.training_ |= {
         "data": os.path.basename(words) if isinstance(words, str | os.PathLike) else None,
         "rows": len(weighted) - len(corpus.skipped),

@@ -53,10 +53,10 @@ def command(
     if is_trained_here and (models or word_file):
         raise click.UsageError("Cross-validation trains on a treebank, so it takes no -m or -i.")
     data: list[Any]
-    if treebank is None:
-        data = list(corpora_tools.read_words(word_file, encoding=encoding))
-    else:
+    if treebank is not None:
         data = corpora_tools.read_treebank(treebank, affix_labels=affix_labels, encoding=encoding)
+    elif word_file is not None:
+        data = list(corpora_tools.read_words(word_file, encoding=encoding))
     if not is_trained_here:
         scorers = word_models(models, preset)
         output.write([perplexity_table(data, scorers, jobs)], output_format, scorers)

@@ -29,8 +29,6 @@ def command(
     words: str,
     model: str | None,
     path: str,
-    weighting: str,
-    encoding: str | None,
     output_format: str | None,
     **settings: Any,
 ) -> None:
@@ -41,7 +39,7 @@ def command(
     """
     from morphgram.reestimation import reestimate
 
-    result = reestimate(words, model, weighting=weighting, encoding=encoding, **settings)
+    result = reestimate(words, model, **settings)
     result.model.save(path)
     if path != "-":
         output.write([result.table], output_format, [result.model])

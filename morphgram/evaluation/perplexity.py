@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import logging
 import math
@@ -15,11 +16,13 @@ import numpy as np
 import corpora_tools
 from corpora_tools.errors import InputError, ModelError, OptionError
 from corpora_tools.records import Entry
+from corpora_tools.trees import leaves
 from morphgram import parallel
 from morphgram.acceptability import score_table, word_models
 from morphgram.loading import ModelSource, fit_inputs
 from morphgram.models.registry import formalism
 from morphgram.models.word import WordModel
+from morphgram.segmentation import Vocabulary
 from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
@@ -63,9 +66,10 @@ def perplexity_table(words: Any, models: Sequence[WordModel], jobs: int | None =
     scores = parallel.table(score_table, words, list(models), jobs)
     if not len(scores["word"]):
         raise InputError("there are no words to test on")
+    per_word = np.column_stack([scores[name] for name in ("logprob", "length", "unknown_roots")])
     rows = []
     for index, model in enumerate(models):
-        own = _per_word(scores)[index :: len(models)]
+        own = per_word[index :: len(models)]
         rows.append((model.name, *_measures(own)))
         tested = scores["word"][index :: len(models)]
         _warn(f"{model.name} gives probability 0 to", tested, ~np.isfinite(own[:, 0]))
@@ -129,7 +133,7 @@ def cross_validation_table(
     results = parallel.with_progress(parallel.run(_test_fold, tasks, jobs), "fits", len(work))
     for (group, fold), found in zip(work, results, strict=True):
         tested[np.ix_(group, fold_of == fold)] = found
-    is_left_out = ~np.isfinite(tested[:, :, 0]).any(axis=0)
+    is_left_out = np.isfinite(tested[:, :, 0]).sum(axis=0) == 0
     if is_left_out.all() or not any(each["alpha"] for each in settings):
         is_left_out[:] = False
     _warn("Left out, as impossible under all settings:", [e.word for e in entries], is_left_out)
@@ -167,21 +171,21 @@ def _test_fold(
     cls: Any = formalism(kind)
     fitted = cls(**settings[0]).fit(list(itertools.compress(entries, ~is_held_out)), **inputs)
     learned = {n: v for n, v in vars(fitted).items() if n.endswith("_") and not n.startswith("_")}
-    held_out, found = list(itertools.compress(entries, is_held_out)), []
+    held_out = list(itertools.compress(entries, is_held_out))
+    morphemes = [Vocabulary.join(leaves(entry.node)) for entry in held_out]
+    words = fitted.segmenter.encode(morphemes, [entry.word for entry in held_out])
+    found = []
     for each in settings:
         model = cls(**each)
         vars(model).update(learned)
         _require_proper(model)
-        found.append(_per_word(score_table(held_out, model)))
+        logprobs = model.logprobs(dataclasses.replace(words, segmenter=model.segmenter))
+        found.append(np.column_stack([logprobs, words.lengths, words.unknown_roots]))
     return found
 
 
-def _per_word(scores: Table) -> np.ndarray:
-    return np.column_stack([scores[name] for name in ("logprob", "length", "unknown_roots")])
-
-
 def _measures(per_word: np.ndarray) -> tuple[float, ...]:
-    """The values of COLUMNS."""
+    """The values of COLUMNS, from rows of a word's logprob, length and unknown roots."""
     logprobs, lengths, unknown = per_word.T
     impossible = int(np.count_nonzero(~np.isfinite(logprobs)))
     total = -math.inf if impossible else math.fsum(logprobs.tolist())
