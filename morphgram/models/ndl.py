@@ -50,7 +50,7 @@ class NDL(PairModel):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, least, most in (("order", 1, 10), ("decay", 0, 1e6), ("cues", 1, MAX_CUES)):
+        for name, least, most in (("order", 1, 10), ("decay", 0, 1e4), ("cues", 1, MAX_CUES)):
             if not least <= (value := getattr(self, name)) <= most:
                 raise OptionError(f"{name} must be from {least:g} to {most:,.0f}; got {value}")
 
@@ -77,8 +77,8 @@ class NDL(PairModel):
             log.warning(message, MAX_CHANGES, left_out)
         self.decay_ = self.decay or _best_decay(present, outcomes, lexicon.weights)
         (weights,) = _equilibria(present, outcomes, lexicon.weights, [self.decay_])
-        # Rounded, so that the last bits, which depend on the BLAS build, do not reach the file.
-        self.weights_ = np.ascontiguousarray(weights.round(6), np.float32)
+        # Rounded, so that noise around 0 is not taken for support.
+        self.weights_ = np.ascontiguousarray(weights.round(9), np.float32)
         self.rows_ = outcomes.T @ lexicon.weights
         self.sites_ = sites
 
