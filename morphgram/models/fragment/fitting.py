@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Iterator
-from functools import reduce
 from importlib.resources import files
 from itertools import compress
-from operator import or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -29,18 +27,29 @@ if TYPE_CHECKING:
     from morphgram.models.fragment.model import FragmentGrammar
 
 FOLDS = 10
-# Folds are held out in turn until they have given this many words.
-ENOUGH_WORDS = 20_000
 # Fewer words than this would teach the rankers only accidents.
 FEWEST_WORDS = 50
-# New words mostly have known bases. So only one root in so many is ever held out, and of the words
-# that leave because their base does, only one in so many is tested.
-ROOTS_PER_LOT = 4
-HEIRS_PER_TEST = 4
 PATH_PENALTY, TREE_PENALTY = 6.0, 3.0
 
 ENGLISH_WEIGHTS = files("corpora_tools.grammars") / "english" / "fragment-weights.npz"
 _RANKERS = ("path", "tree")
+
+
+class Plan(NamedTuple):
+    """Which words are held out, and so what sort of new word the rankers come to expect."""
+
+    words: int  # folds are taken in turn until they have given this many
+    # One in so many roots, and complex bases, leaves its fold with every word built on it.
+    roots: int
+    bases: int
+    # Of the words that leave with their root, one in so many is tested if it has under two affixes.
+    shallow: int
+
+
+PLANS = {
+    "learned": Plan(words=20_000, roots=8, bases=2, shallow=1),
+    "wugs": Plan(words=60_000, roots=1, bases=2, shallow=8),
+}
 
 
 def prior_weights() -> tuple[Weights, Weights]:
@@ -65,11 +74,11 @@ def write_weights(path: FilePath, *weights: Weights) -> None:
 
 
 def learn_weights(
-    data: TrainingData, memorise: Callable[[TrainingData], FragmentGrammar]
+    data: TrainingData, memorise: Callable[[TrainingData], FragmentGrammar], plan: Plan
 ) -> tuple[Weights, Weights]:
     """The weights for divisions and for trees. `memorise` builds a model without any."""
     divisions, trees = [], []
-    for kept, held_out in _folds(data, ENOUGH_WORDS):
+    for kept, held_out in _folds(data, plan):
         model = memorise(kept)
         divisions.append(_division_examples(model, held_out))
         trees.append(_tree_examples(model, held_out))
@@ -80,32 +89,35 @@ def learn_weights(
     )
 
 
-def _folds(data: TrainingData, enough: int) -> Iterator[tuple[TrainingData, list[Entry]]]:
-    """A word leaves with every word built on it, or it would still be stored as their base."""
+def _folds(data: TrainingData, plan: Plan) -> Iterator[tuple[TrainingData, list[Entry]]]:
     if len(data.entries) < FEWEST_WORDS:
         return
-    own, inherited = np.array([_lots(entry.node) for entry in data.entries]).T
-    used = 0
+    lots = [(*_lots(entry.node, plan), len(leaves(entry.node))) for entry in data.entries]
+    own, of_roots, of_bases, lengths = np.array(lots).T
+    is_sampled = (lengths > 2) | (np.arange(len(own)) % plan.shallow == 0)
+    leaving, tested, used = own | of_roots | of_bases, own | of_roots * is_sampled, 0
     for fold_bit in 1 << np.arange(FOLDS):
-        is_kept = (own | inherited) & fold_bit == 0
-        is_tested = (own & fold_bit > 0) | (~is_kept & (np.arange(len(own)) % HEIRS_PER_TEST == 0))
-        if is_tested.any() and data.weights[is_kept].any() and used < enough:
+        is_kept, is_tested = leaving & fold_bit == 0, tested & fold_bit > 0
+        if is_tested.any() and data.weights[is_kept].any() and used < plan.words:
             rest = list(compress(data.entries, is_kept))
-            held_out = list(compress(data.entries, is_tested))
+            held_out = list(compress(data.entries, is_tested))[: plan.words]
             yield TrainingData(rest, data.weights[is_kept], data.lexicon), held_out
             used += len(held_out)
 
 
-def _lots(node: Node) -> tuple[int, int]:
-    """The folds that a tree and its bases have drawn, as bits. Most roots draw none."""
+def _lots(node: Node, plan: Plan) -> tuple[int, int, int]:
+    """As bits, the folds that a tree leaves alone, with its roots, and with its complex bases."""
     if len(node) == 2 and not is_root(node):
-        return _lots(node[1])
-    inherited = 0
+        return _lots(node[1], plan)
+    turn, number = divmod(zlib.crc32("+".join(leaves(node)).encode(errors="replace")), FOLDS)
+    if is_root(node):
+        return 0, (turn % plan.roots == 0) << number, 0
+    of_roots, of_bases = 0, (turn % plan.bases == 0) << number
     for child in node[1:]:
         if not isinstance(child, str):
-            inherited |= reduce(or_, _lots(child))
-    lot = zlib.crc32("+".join(leaves(node)).encode(errors="replace"))
-    return 1 << min(lot % (FOLDS * (ROOTS_PER_LOT if is_root(node) else 1)), FOLDS), inherited
+            _, roots, bases = _lots(child, plan)
+            of_roots, of_bases = of_roots | roots, of_bases | bases
+    return 1 << number, of_roots, of_bases
 
 
 def _division_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples:

@@ -23,7 +23,7 @@ from morphgram.segmentation.lattice import Lattices
 from morphgram.segmentation.tokens import fold
 
 # The trees of this many of a word's best derivations are reranked.
-RERANKED = 8
+RERANKED = 4
 # What the weights are before any learning.
 PRIOR = {"grammar": 1.0}
 

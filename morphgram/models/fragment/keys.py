@@ -31,6 +31,14 @@ def text_keys(strings: Sequence[str]) -> np.ndarray:
     return row_keys(pack_text(strings))
 
 
+def edge_keys(rows: Ragged, size: int) -> np.ndarray:
+    """The key of the first `size` values of each row or, if it is negative, of the last."""
+    starts, ends = rows.offsets[:-1], rows.offsets[1:]
+    if size < 0:
+        return span_keys(rows.values, np.maximum(ends + size, starts), ends)
+    return span_keys(rows.values, starts, np.minimum(starts + size, ends))
+
+
 def joint_keys(*columns: np.ndarray, seed: int = SEED) -> np.ndarray:
     """The key of each row of some columns."""
     keys = np.full(len(columns[0]), seed)

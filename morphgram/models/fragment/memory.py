@@ -4,13 +4,16 @@ Everything is found by the key of its folded letters, so that weights learned wi
 serve with another.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from morphgram.models.fragment.grammar import Fragments
 from morphgram.models.fragment.keys import (
     Index,
+    edge_keys,
     grouped,
     join_rows,
     joint_keys,
@@ -26,6 +29,8 @@ from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX, fol
 
 # A word that the treebank divides may still be its root elsewhere, if this share of such words is.
 INCONSISTENT_SHARE = 0.02
+# A root is described by this many of its first letters, or of its last if negative.
+EDGES = (2, 3, 4, -2, -3, -4)
 
 
 def label_bits(labels: list[str]) -> np.ndarray:
@@ -63,16 +68,20 @@ class Memory:
         self.fragments, self.lexicon, self._morphemes = fragments, lexicon, segmenter
         vocabulary, stored = segmenter.vocabulary, fragments.stored
         numbers = dict(vocabulary.index)
-        self._words = _numbered(stored.spellings, numbers)
+        # Nothing is built on an inflected word, so the search need not know of any.
+        is_base = ~np.isin(fragments.tops["category"][stored.word_trees], fragments.rules.inflected)
+        self._words = _numbered(compress(stored.spellings, is_base.tolist()), numbers)
+        self._word_trees = stored.word_trees[is_base]
         renumbered = _numbered(lexicon.forms, numbers)
         self.forms = list(numbers)
         self.folded = vocabulary.keys + list(map(fold, self.forms[vocabulary.unknown :]))
+        self._letters = pack_text(self.folded)
         # The last is that of every unknown form.
-        self.form_keys = np.append(text_keys(self.folded), 0)
+        self.form_keys = np.append(row_keys(self._letters), 0)
         self._listed = renumbered[lexicon.entries[:, 0]]
         forms, roles = np.divmod(lexicon.readings.values, ROLES)
         self._listed_readings = Ragged(ROLES * renumbered[forms] + roles, lexicon.readings.offsets)
-        self._word_readings = take_rows(fragments.leaves, stored.word_trees)
+        self._word_readings = take_rows(fragments.leaves, self._word_trees)
         self.edit_keys = text_keys(["\n".join(edit) for edit in segmenter.edits])
         self.deleted = pack_text([deleted for deleted, _ in segmenter.edits])
         self.category_keys = text_keys(fragments.rules.categories)
@@ -150,6 +159,22 @@ class Memory:
         return facts
 
     @cached_property
+    def _edges(self) -> dict[int, tuple[Index, np.ndarray]]:
+        is_root = np.zeros(len(self.forms))
+        is_root[np.flatnonzero(self._morphemes.vocabulary.rows[:, ROOT] >= 0)] = 1
+        share, edges = max(is_root.sum(), 1) / len(is_root), {}
+        for size in EDGES:
+            index = Index(edge_keys(self._letters, size))
+            roots, forms = np.bincount(index.firsts, is_root), np.bincount(index.firsts)
+            edges[size] = index, np.append(np.log((roots / share + 2) / (forms + 2)), 0)
+        return edges
+
+    def rootlikeness(self, size: int, edges: np.ndarray) -> np.ndarray:
+        """The logarithm of how much commoner each edge is in roots than in words at large."""
+        index, ratios = self._edges[size]
+        return ratios[index.first(edges)]
+
+    @cached_property
     def analyses(self) -> Facts:
         """By the joint key of a spelling and its morphemes."""
         entries, omitted = self.lexicon.sources.T
@@ -167,7 +192,7 @@ class Memory:
         morphemes, size = self._morphemes.vocabulary, len(self.forms)
         rows = np.full((size, ROLES), -1, np.int32)
         rows[: morphemes.unknown] = morphemes.rows
-        uses = self.fragments.uses[self.fragments.stored.word_trees]
+        uses = self.fragments.uses[self._word_trees]
         for known, least in ((self._listed, 0), (self._words, uses.astype(np.int32))):
             np.maximum.at(rows[:, ROOT], known, least)
         counts = {"forms": self.forms, "weights": np.zeros(size), "rows": rows}
@@ -198,5 +223,5 @@ class Memory:
         return readings, Ragged(distinct[choices.values], choices.offsets)
 
 
-def _numbered(forms: list[str], numbers: dict[str, int]) -> np.ndarray:
+def _numbered(forms: Iterable[str], numbers: dict[str, int]) -> np.ndarray:
     return np.array([numbers.setdefault(form, len(numbers)) for form in forms], np.int64)

@@ -47,15 +47,17 @@ class FragmentGrammar(ParsingModel):
 
     kind = "fragment"
 
-    reranker: Literal["learned", "english", "none"] = option(
-        "learned", "Learn its weights on folds of the data, take the English default's, or skip it."
+    reranker: Literal["learned", "wugs", "english", "none"] = option(
+        "learned",
+        "Its weights: learned on folds of the data; the same, expecting invented roots (wugs); "
+        "the English default's; or none.",
     )
 
     def learn(self, data: TrainingData) -> None:
         self.lexicon_ = recast(data.lexicon, data.entries)._asdict()
         self._memorise(data)
-        if self.reranker == "learned":
-            weights = fitting.learn_weights(data, self._without_weights)
+        if plan := fitting.PLANS.get(self.reranker):
+            weights = fitting.learn_weights(data, self._without_weights, plan)
         elif self.reranker == "english":
             weights = fitting.english_weights()
         else:
@@ -120,11 +122,12 @@ class FragmentGrammar(ParsingModel):
 
     def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
         given = np.array(spellings, object)
-        exact, lowered = self._by_spelling
-        words, rows = exact.all(text_keys(spellings))
-        others = np.flatnonzero(np.bincount(words, minlength=len(given)) == 0)
-        more, more_rows = lowered.all(text_keys([word.lower() for word in given[others]]))
-        known = self._recall(np.append(words, others[more]), np.append(rows, more_rows))
+        words, rows = self._by_spelling.all(text_keys(list(map(str.lower, spellings))))
+        stored = self.training_words
+        is_exact = given[words] == np.array([stored[row] for row in rows.tolist()], object)
+        # Capitals are overlooked, unless the word is known just as it was typed.
+        counted = is_exact | (np.bincount(words, is_exact)[words] == 0)
+        known = self._recall(words[counted], rows[counted])
         return completed(known, len(given), k, lambda some: self._divide(given[some].tolist(), k))
 
     def parse_morphemes(self, words: Words, k: int) -> Parses:
@@ -135,9 +138,8 @@ class FragmentGrammar(ParsingModel):
         return completed(known, len(words), k, compose)
 
     @cached_property
-    def _by_spelling(self) -> tuple[Index, Index]:
-        words = self.training_words
-        return Index(text_keys(words)), Index(text_keys([word.lower() for word in words]))
+    def _by_spelling(self) -> Index:
+        return Index(text_keys(list(map(str.lower, self.training_words))))
 
     @cached_property
     def _by_morphemes(self) -> Index:

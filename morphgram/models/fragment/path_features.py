@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from morphgram.models.fragment.keys import joint_keys, ranges, row_keys, span_keys
-from morphgram.models.fragment.memory import Memory, magnitude
+from morphgram.models.fragment.keys import edge_keys, joint_keys, ranges, row_keys, span_keys
+from morphgram.models.fragment.memory import EDGES, Memory, magnitude
 from morphgram.models.fragment.paths import Paths
 from morphgram.models.fragment.ranker import Feature, indicator, measure
 from morphgram.ragged import Ragged, pack_text
@@ -40,16 +40,6 @@ def _neighbours(rows: Ragged) -> tuple[np.ndarray, np.ndarray]:
     return before, after
 
 
-def _ending(text: Ragged, length: int) -> np.ndarray:
-    ends = text.offsets[1:]
-    return span_keys(text.values, np.maximum(ends - length, text.offsets[:-1]), ends)
-
-
-def _opening(text: Ragged, length: int) -> np.ndarray:
-    starts = text.offsets[:-1]
-    return span_keys(text.values, starts, np.minimum(starts + length, text.offsets[1:]))
-
-
 def _kind(outer: np.ndarray) -> np.ndarray:
     """0 for what is not a known word, 1 for a simple word, and 2 for a divided one."""
     return np.clip(-outer, 0, 2)
@@ -62,11 +52,13 @@ def _of_words(
     first, last = chain.values[chain.offsets[:-1]], chain.values[chain.offsets[1:] - 1]
     listed = memory.spellings["listed outer"][words]
     yield measure("order model", each, paths.scores)
-    yield indicator("morphemes", each, np.minimum(np.diff(chain.offsets), 6), _kind(listed))
+    is_novel = np.bincount(_owners(paths.steps), paths.unknown[paths.steps.values] >= 0) > 0
+    length = np.minimum(np.diff(chain.offsets), 6)
+    yield indicator("morphemes", each, length, _kind(listed), is_novel)
     yield indicator("first, last", each, first, last)
-    yield indicator("last, word ending", each, last, _ending(letters, 4)[paths.words])
-    yield indicator("last, short ending", each, last, _ending(letters, 2)[paths.words])
-    yield indicator("first, word opening", each, first, _opening(letters, 3)[paths.words])
+    yield indicator("last, word ending", each, last, edge_keys(letters, -4)[paths.words])
+    yield indicator("last, short ending", each, last, edge_keys(letters, -2)[paths.words])
+    yield indicator("first, word opening", each, first, edge_keys(letters, 3)[paths.words])
     if memory.lexicon.forms:
         yield indicator("last, lexicon's", each, last, listed)
         yield indicator("first, lexicon's", each, first, _kind(listed))
@@ -111,13 +103,14 @@ def _of_roots(
     yield indicator("root length, previous", owners, length // 2, before)
     yield indicator("root length, next", owners, length // 2, after)
     yield indicator("root's own affix", owners, outer, is_new)
-    for size in (2, 3, 4):
-        yield indicator(f"root ending {size}", owners, _ending(text, size)[forms], is_new)
-    for size in (2, 3):
-        yield indicator(
-            f"root opening {size}", owners, _opening(text, size)[forms], is_new, before == 0
-        )
-    yield indicator("root ending, next", owners, _ending(text, 2)[forms], after)
+    edges = {size: edge_keys(text, size)[forms] for size in EDGES}
+    novel = np.flatnonzero(is_unknown)
+    for size, edge in edges.items():
+        yield indicator(f"root edge {size}", owners, edge, is_new)
+        rootlike = memory.rootlikeness(size, edge[novel])
+        yield measure(f"rootlike edge {size}", owners[novel], rootlike)
+    yield indicator("root ending, next", owners, edges[-2], after)
+    yield indicator("long root ending, next", owners[novel], edges[-3][novel], after[novel])
     if memory.lexicon.forms:
         frequency = magnitude(facts["frequency"][rows])
         relative = np.clip(frequency - magnitude(facts["frequency"][words[owners]]), -6, 6)
@@ -182,6 +175,9 @@ def _of_bases(
     before, after = before[start], after[end - 1]
     shape = 4 * ((before == 0) & (after == 0)) + 2 * (first == last) + (end - start == 1)
     known = 3 * attested + _kind(memory.spellings["outer"][word])
+    # Nothing built on an unknown root can be known, so that says nothing against it.
+    unknown_roots = np.append(0, np.cumsum(paths.unknown[taken] >= 0))
+    known[(unknown_roots[last + 1] > unknown_roots[first]) & (known == 0)] = -1
     yield measure("known analysis", owners, (attested | (listed == 3)) * (first == last))
     yield indicator("base", owners, shape, known, count)
     yield indicator("base, next", owners, known, count > 0, after, before == 0)

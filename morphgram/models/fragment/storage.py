@@ -55,7 +55,7 @@ class Stored(NamedTuple):
             (events[:-1] <= OPEN) & (events[1:] == CLOSE)
         ).any():
             raise ValueError("an empty node, or a leaf outside its tree")
-        if not all(isinstance(spelling, str) and spelling for spelling in self.spellings):
+        if set(map(type, self.spellings)) != {str} or not all(self.spellings):
             raise ValueError("bad spellings")
         check_array(self.counts, np.float64, (len(offsets) - 1,))
         check_array(self.word_trees, np.int32, (len(self.spellings),), 0, len(self.counts))
