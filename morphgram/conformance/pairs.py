@@ -14,7 +14,8 @@ from morphgram.table import Table
 
 _PAIRS = (
     "walk:walked keep:kept talk:talked sleep:slept cling:clung creep:crept fling:flung ring:rang "
-    "sting:stung sing:sang bang:banged bake:baked play:played hum:hummed jump:jumped cut:cut"
+    "sting:stung sing:sang bang:banged bake:baked play:played hum:hummed jump:jumped cut:cut "
+    "hop:hopped"
 )
 
 

@@ -22,8 +22,8 @@ from morphgram.models.parser import ParsingModel
 from morphgram.sampling import Sampler
 from morphgram.table import Table
 
-# Rows alternate between the two halves of the data. The first half has so few morphemes that
-# the words which can be listed hold nearly all of a proper model's probability.
+# Rows alternate between the two halves of the data, which differ in size. The first has so few
+# morphemes that the words which can be listed hold nearly all of a proper model's probability.
 _ENTRIES: list[tuple[Any, ...]] = [
     ("lock", "(V lock)", 30, "ˈ l ɑ k"),
     ("kind", "(A kind)", 20, "ˈ k aɪ n d"),
@@ -37,6 +37,7 @@ _ENTRIES: list[tuple[Any, ...]] = [
     ("locker", "(N (V lock) er)", 5, "ˈ l ɑ . k ɚ"),
     ("reader", "(N (V read) er)", 11, "ˈ ɹ i . d ɚ"),
     ("headlock", "(N (N head) (N (V lock)))", 1, "ˈ h ɛ d . l ɑ k"),
+    ("readable", "(A (V read) able)", 6, "ˈ ɹ i . d ə . b ə l"),
 ]
 
 

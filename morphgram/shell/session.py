@@ -4,12 +4,12 @@ import contextlib
 import io
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import click
 
-from corpora_tools.errors import ModelError, MorphgramError, OptionError
+from corpora_tools.errors import ModelError, OptionError
 from morphgram.acceptability import score_table
 from morphgram.display.trees import parses_text, tree_text
 from morphgram.models.base import Model
@@ -19,6 +19,7 @@ from morphgram.models.pcfg import PCFG
 from morphgram.models.registry import formalism, kinds
 from morphgram.models.word import WordModel
 from morphgram.shell import syntax
+from morphgram.shell.errors import Errors
 from morphgram.shell.shelf import Shelf
 from morphgram.table import Table
 
@@ -54,7 +55,7 @@ class Session:
         output_format: str | None = None,
     ) -> None:
         self.command_line, self.output_format = command_line, output_format
-        self.shelf = Shelf(preset)
+        self.shelf, self._errors = Shelf(preset), Errors()
         self.names: list[str] = []
         # The class of every model that has been current, the latest first.
         self.used: dict[str, type[Model]] = {}
@@ -66,7 +67,7 @@ class Session:
 
     def answer(self, line: str) -> bool:
         """Acts on one line, and says whether to go on. No error ends the session."""
-        with _errors_reported():
+        with self._errors.reported():
             typed = syntax.tokens(line)
             if typed == ["?"]:
                 typed = [":help"]
@@ -85,17 +86,19 @@ class Session:
             known = model.vocabulary.forms[0].replace('"', "")
             lines.append(f'"{known}" "{known}zq{known}" "{known}+zq"')
         if self._current(PCFG):
-            lines += [":explain", ":surprisal"]
+            lines += [":explain -k 50", ":surprisal", ":sample -n 1 --seed 0"]
+        for model in self._current(PairModel):
+            lines.append(f':wug "{" ".join(list(model.alphabet.values)[:3])}"')
         if self._current(PairModel) or self.names == ["pcfg"]:
             lines.append(":wug spling /splɪŋ/")
-            # Opened in plain sight, since a first run says that it is building the model.
-            with _errors_reported():
-                self._able(PairModel)
-        last_words, unseen = self.last_words, io.TextIOWrapper(io.BytesIO(), errors="replace")
-        with contextlib.redirect_stdout(unseen), contextlib.redirect_stderr(unseen):
-            for line in lines:
-                self.answer(line)
-        self.last_words = last_words
+        # Notices still show, since a first run has models to build and kernels to compile.
+        last_words, self._errors.is_muted = self.last_words, True
+        try:
+            with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), errors="replace")):
+                for line in lines:
+                    self.answer(line)
+        finally:
+            self.last_words, self._errors.is_muted = last_words, False
 
     def _command(self, name: str, arguments: list[str]) -> bool:
         if name in syntax.BORROWED:
@@ -121,7 +124,7 @@ class Session:
         models = self._current(Model)
         parsers = [model for model in models if isinstance(model, ParsingModel)]
         for parser in parsers:
-            with _errors_reported():
+            with self._errors.reported():
                 table = parser.parse_table(words, self.k)
                 self._heading(parser, len(models) > 1)
                 if self.output_format:
@@ -148,7 +151,7 @@ class Session:
         try:
             table = score_table(words, models)
         except ModelError:
-            working = [model for model in models if _can_score(words, model)]
+            working = [model for model in models if self._can_score(words, model)]
             if not working:
                 return
             table = score_table(words, working)
@@ -156,25 +159,23 @@ class Session:
             [table if self.output_format else _brief(table)], self.output_format or "table", models
         )
 
+    def _can_score(self, words: list[str], model: WordModel) -> bool:
+        with self._errors.reported():
+            return bool(score_table(words, model))
+        return False
+
     def _borrow(self, name: str, arguments: list[str]) -> None:
         """Runs a command of the command line on the session's models."""
         command = self.command_line.command(name)
-        special: dict[str, dict[str, Any]] = {
-            "parse": {"k": self.k, "output_format": self.output_format or "tree"},
-            "wug": {} if any(a.startswith("--pairs") for a in arguments) else {"k": _FORMS_SHOWN},
-            "show": {"model": self.names[0], "limit": _RULES_SHOWN},
-        }
-        defaults = {"output_format": self.output_format or "table"} | special.get(name, {})
+        defaults: dict[str, Any] = {"output_format": self.output_format or "table"}
+        if name == "parse":
+            defaults = {"output_format": self.output_format or "tree", "k": self.k}
+        elif name == "show":
+            defaults["model"] = self.names[0]
         with command.make_context(f":{name}", arguments, default_map=defaults) as context:
             given = context.params
-            if "-" in (given.get("word_file"), given.get("pairs")):
-                raise OptionError("standard input is the shell's own; give a file")
-            for key in given.keys() & {"words", "bases"}:
-                if isinstance(given[key], tuple):
-                    given[key] = self._or_last(given[key], given)
+            self._fill_in(name, given)
             if name == "show":
-                given["preset"] = self.shelf.preset_of(given["model"], given["preset"])
-                given["model"] = os.path.expanduser(given["model"])
                 command.invoke(context)
                 return
             named = given.get("models") or filter(None, [given.get("model")])
@@ -188,9 +189,29 @@ class Session:
             for model in models:
                 if given["output_format"] in ("table", "tree"):
                     self._heading(model, is_implied and self.names != [model.name])
-                with _errors_reported():
+                with self._errors.reported():
                     given["model"] = model
                     command.invoke(context)
+
+    def _fill_in(self, name: str, given: dict[str, Any]) -> None:
+        """Adds what goes without saying at a prompt: the last words, and a screenful at most."""
+        if "-" in (given.get("word_file"), given.get("pairs")):
+            raise OptionError("standard input is the shell's own; give a file")
+        if name == "show":
+            given["preset"] = self.shelf.preset_of(given["model"], given["preset"])
+            given["model"] = os.path.expanduser(given["model"])
+            if (
+                given["limit"] is None
+                and given["output_format"] == "table"
+                and not given["summary"]
+            ):
+                given["limit"] = _RULES_SHOWN
+        elif name == "wug":
+            given["bases"] = self._or_last(given["bases"], given)
+            if given["k"] is None and given["output_format"] == "table" and not given["pairs"]:
+                given["k"] = _FORMS_SHOWN
+        elif "words" in given:
+            given["words"] = self._or_last(given["words"], given)
 
     def _or_last(self, words: tuple[str, ...], given: dict[str, Any]) -> tuple[str, ...]:
         if words:
@@ -204,7 +225,7 @@ class Session:
     def _current(self, wanted: Any) -> list[Any]:
         models = []
         for name in self.names:
-            with _errors_reported():
+            with self._errors.reported():
                 models.append(self.shelf.get(name))
         return [model for model in models if isinstance(model, wanted)]
 
@@ -260,25 +281,3 @@ def _columns() -> int:
 
 def _brief(table: Table) -> Table:
     return {name: table[name] for name in _SCORE_COLUMNS if name != "note" or any(table[name])}
-
-
-def _can_score(words: list[str], model: WordModel) -> bool:
-    with _errors_reported():
-        return bool(score_table(words, model))
-    return False
-
-
-@contextlib.contextmanager
-def _errors_reported() -> Iterator[None]:
-    try:
-        yield
-    except click.exceptions.Exit:
-        pass  # how click ends --help
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        if isinstance(error, click.ClickException):
-            message = error.format_message()
-        else:
-            message = str(error) if isinstance(error, MorphgramError | OSError) else repr(error)
-        click.echo(f"{click.style('Error:', fg='red')} {message}", err=True)
