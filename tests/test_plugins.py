@@ -48,6 +48,7 @@ unfinished = of(WordModel, "unfinished", learn=Word.learn)
 annotated = of(Word, "annotated", __annotations__={"counts_": dict}, counts_=None)
 unresolved = of(Word, "unresolved", __annotations__={"size": "Missing"}, size=1)
 clashing = of(Word, "clashing", __annotations__={"output": str}, output="")
+fussy = of(Word, "fussy", __post_init__=lambda self: 1 / 0)
 unfit = of(Word, "unfit", learn=lambda self, data: {}["key"])
 exiting = of(Word, "exiting", learn=lambda self, data: sys.exit(0))
 forgetful = of(Word, "forgetful", fit=lambda self, data: None)
@@ -71,10 +72,11 @@ UNLOADABLE = {
     "unfinished": "must define logprob or logprobs",
     "annotated": "must not annotate counts_",
     "unresolved": "is broken: NameError",
+    "fussy": "its __post_init__ raised ZeroDivisionError",
     "clashing": "cannot have a setting called output",
 }
 UNTRAINABLE = {
-    "unfit": "its learn raised KeyError('key') (broken_plugins.py, line 28)",
+    "unfit": "its learn raised KeyError('key') (broken_plugins.py, line 29)",
     "exiting": "its learn raised SystemExit(0)",
     "forgetful": "its fit returned None",
 }

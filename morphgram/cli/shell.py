@@ -34,6 +34,8 @@ def command(
 
     Lines may also come from a pipe. Type :help for the commands.
     """
+    if sys.stdin is None:
+        raise click.UsageError("standard input is closed, so there is nothing to read")
     if sys.stdin.isatty():
         from morphgram.shell.prompt import converse
 

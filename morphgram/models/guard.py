@@ -167,6 +167,7 @@ def _is_list(value: Any, size: int | None = None) -> bool:
 
 # Each is given a hook's result and its first argument.
 _HOOKS: dict[str, Callable[[Any, Any], Any]] = {
+    "__post_init__": _anything,
     "fit": _fitted,
     "learn": _anything,
     "logprob": _logprob,
