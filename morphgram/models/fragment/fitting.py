@@ -47,7 +47,7 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    "learned": Plan(words=20_000, roots=8, bases=2, shallow=1),
+    "learned": Plan(words=40_000, roots=8, bases=2, shallow=1),
     "wugs": Plan(words=60_000, roots=1, bases=2, shallow=8),
 }
 

@@ -24,6 +24,8 @@ from morphgram.segmentation.tokens import fold
 
 # The trees of this many of a word's best derivations are reranked.
 RERANKED = 4
+# One stored compound may have a vast number of derivations, so the search for more trees must end.
+MAX_DERIVATIONS_PER_TREE = 256
 # What the weights are before any learning.
 PRIOR = {"grammar": 1.0}
 
@@ -46,12 +48,15 @@ def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
         nodes = nodes_of(trees)
         distinct = Index(joint_keys(words, nodes["key"][nodes["parent"] == NO_NODE])).distinct()
         has_more = np.bincount(words) == derivations
-        if not (has_more & (np.bincount(words[distinct]) < k)).any():
+        is_short = has_more & (np.bincount(words[distinct]) < k)
+        if not is_short.any() or derivations >= MAX_DERIVATIONS_PER_TREE * k:
             break
         derivations *= 2
-    trees = take_rows(trees, distinct)
-    nodes, is_reranked = nodes_of(trees), ranks_within(words)[distinct] < RERANKED
-    return Forest(words[distinct], trees, nodes, fragments.logprobs(nodes), is_reranked)
+    is_reranked = ranks_within(words) < RERANKED
+    kept = distinct[is_reranked[distinct] | (ranks_within(words[distinct]) < k)]
+    trees = take_rows(trees, kept)
+    nodes = nodes_of(trees)
+    return Forest(words[kept], trees, nodes, fragments.logprobs(nodes), is_reranked[kept])
 
 
 def tree_features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:

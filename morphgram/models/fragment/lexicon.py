@@ -33,7 +33,7 @@ class Lexicon(NamedTuple):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Lexicon":
-        return cls(**state | {"readings": Ragged(*state["readings"])})
+        return cls(**state)._replace(readings=Ragged(*state["readings"]))
 
     def check(self) -> None:
         if not all(isinstance(text, str) and text for text in self.forms + self.labels):
@@ -51,7 +51,8 @@ class Conventions:
     """How the treebank writes the lexicon's affixes, going by the words that they share."""
 
     def __init__(self, entries: Sequence[Entry], lexicon: Sequence[Entry]) -> None:
-        edges, self._affixes = defaultdict(list), set()
+        edges: dict[str, list[Affix]] = defaultdict(list)
+        self._affixes: set[Affix] = set()
         for entry in entries if lexicon else ():
             leaves = _leaves(entry.node)
             self._affixes.update(leaf for leaf in leaves if leaf[1] != ROOT)
@@ -107,7 +108,7 @@ def recast(lexicon: Sequence[Entry], entries: Sequence[Entry]) -> Lexicon:
         if len(node) == 2:
             return readings_of(node[1], word)
         if (node, word) not in found:
-            parts = []
+            parts: list[list[tuple[int, ...]]] = []
             for position, child in enumerate(node[1:], 1):
                 if isinstance(child, str):
                     role = leaf_role(node, position)

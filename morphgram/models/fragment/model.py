@@ -168,7 +168,10 @@ class FragmentGrammar(ParsingModel):
         groups = np.where(forest.is_reranked, owners, len(words))
         shares = self._tree_ranker.probabilities(tree_features(self.memory, forest, words), groups)
         reranked = shares * np.bincount(groups, posterior)[groups]
-        posterior = np.minimum(np.where(forest.is_reranked, reranked, posterior), 1)
+        # No further tree may pass the best of those, or the first tree would depend on k.
+        ceiling = np.zeros(len(words) + 1)
+        np.maximum.at(ceiling, groups, np.minimum(reranked, 1))
+        posterior = np.minimum(np.where(forest.is_reranked, reranked, posterior), ceiling[owners])
         best = best_rows(owners, posterior, k)
         trees, owners = take_rows(forest.trees, best), owners[best]
         morphemes = np.array(words.morphemes, object)[owners]
@@ -239,3 +242,5 @@ class FragmentGrammar(ParsingModel):
         Lexicon.from_state(self.lexicon_).check()
         Weights(*self.path_weights_).check()
         Weights(*self.tree_weights_).check()
+        # This fails if a stored subtree lacks its rule or its parts.
+        _ = self.fragments

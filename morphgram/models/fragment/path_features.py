@@ -178,7 +178,8 @@ def _of_bases(
     # Nothing built on an unknown root can be known, so that says nothing against it.
     unknown_roots = np.append(0, np.cumsum(paths.unknown[taken] >= 0))
     known[(unknown_roots[last + 1] > unknown_roots[first]) & (known == 0)] = -1
-    yield measure("known analysis", owners, (attested | (listed == 3)) * (first == last))
+    is_recalled = (first == last) & (end - start > 1)
+    yield measure("known analysis", owners, (attested | (listed == 3)) * is_recalled)
     yield indicator("base", owners, shape, known, count)
     yield indicator("base, next", owners, known, count > 0, after, before == 0)
     yield indicator("base, previous", owners, known, count > 0, before, after == 0)

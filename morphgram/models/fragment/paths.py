@@ -96,7 +96,7 @@ def _look_ahead(order: Order, links: np.ndarray, places: np.ndarray, last: int) 
         source, target = places[link.source], places[link.target]
         # The arcs that leave any node but the first all have the same token.
         following = np.int64(links[target.first].token if target.first < len(links) else EDGE)
-        link.score += np.log(follows(order, link.token, following))
+        link.score += np.log(follows(order, link.token, following))  # type: ignore[arg-type]
         if link.source == 0:
             link.score += np.log(follows(order, np.int64(EDGE), link.token))  # type: ignore[arg-type]
         source.first, source.ahead = index, max(source.ahead, link.score + target.ahead)

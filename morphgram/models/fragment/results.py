@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -44,8 +45,8 @@ class Writer:
 
     def bracketed(
         self, trees: Ragged, owners: np.ndarray | None = None, words: Words | None = None
-    ) -> np.ndarray:
-        """The unknown roots of a tree are those of its owner among `words`."""
+    ) -> Any:
+        """An array of strings. The unknown roots of a tree are those of its owner among `words`."""
         events, offsets = trees
         pieces = self._pieces[np.where(events < 0, events, events // ROLES)]
         if words is not None and words.unknown_forms:
@@ -56,7 +57,7 @@ class Writer:
         pieces[offsets[1:] - 1] = ")\n"
         return np.array(("\n" + "".join(pieces.tolist()))[:-1].split("\n ")[1:], object)
 
-    def morphemes(self, trees: Ragged) -> np.ndarray:
+    def morphemes(self, trees: Ragged) -> Any:
         """For trees with no unknown root."""
         tokens, offsets = leaves_of(trees)
         return np.array(plus_words(self._forms[tokens // ROLES].tolist(), offsets), object)
@@ -74,7 +75,7 @@ class Writer:
 
 
 def take(parses: Parses, rows: np.ndarray) -> Parses:
-    return Parses(*(np.asarray(column)[rows] for column in parses))  # type: ignore[arg-type]
+    return Parses(*(np.asarray(column)[rows] for column in parses))
 
 
 def joined(parts: list[Parses]) -> Parses:
@@ -91,8 +92,9 @@ def completed(known: Parses, size: int, k: int, search: Callable[[np.ndarray], P
     counts, parts = np.bincount(known.words, minlength=size), [known]
     short = np.flatnonzero(counts < k)
     recalled = set(zip(known.words.tolist(), known.tree, strict=True)) if k > 1 else set()
-    for start in range(0, len(short), BATCH_SIZE):
-        found = search(short[start : start + BATCH_SIZE])
+    step = max(1, BATCH_SIZE // k)
+    for start in range(0, len(short), step):
+        found = search(short[start : start + step])
         words = short[start + found.words]
         share = np.where(counts[words] > 0, 1 - ATTESTED_SHARE, 1)
         found = found._replace(words=words, posterior=share * found.posterior)

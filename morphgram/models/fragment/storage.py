@@ -43,7 +43,7 @@ class Stored(NamedTuple):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Stored":
-        return cls(**state | {"trees": Ragged(*state["trees"])})
+        return cls(**state)._replace(trees=Ragged(*state["trees"]))
 
     def check(self, vocabulary: Vocabulary, categories: int) -> None:
         events, offsets = self.trees
