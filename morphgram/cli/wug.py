@@ -54,6 +54,7 @@ def command(
     import corpora_tools
     from corpora_tools.files import Document
     from morphgram import parallel
+    from morphgram.inflecting import wug_table
     from morphgram.loading import resolve
     from morphgram.models.pair import PairModel
 
@@ -66,7 +67,7 @@ def command(
         tables = parallel.tables(_pair_table, batches, found, jobs, statistic=statistic)
     else:
         batches = options.word_batches(bases, cast(Any, document), encoding)
-        tables = parallel.tables(_wug_table, batches, found, jobs, k=k, statistic=statistic)
+        tables = parallel.tables(wug_table, batches, found, jobs, k=k, statistic=statistic)
     if explain:
         tables = (found.with_words(table, words) for table in tables)
     try:
@@ -75,10 +76,6 @@ def command(
         if document and error.text and error.text not in bases and not document.is_workbook:
             raise error.at(document.name, _line_of(error.text, document.text)) from None
         raise
-
-
-def _wug_table(bases: list[str], model: PairModel, **settings: Any) -> Table:
-    return model.wug_table(bases, **settings)
 
 
 def _pair_table(pairs: list[Any], model: PairModel, **settings: Any) -> Table:

@@ -99,15 +99,17 @@ class _Reader:
         sites, left, right = [], _EDGE, _EDGE
         for index, site in enumerate(written):
             is_first, is_last = index == 0, index == len(written) - 1
+            old: Form = ()
+            new: Form = ()
             if site[0] == "condition":
-                old, new, (before, after) = (), (), self._condition(line, site, is_first, is_last)
+                before, after = self._condition(line, site, is_first, is_last)
             else:
                 old, new = self._form(line, site[1]), self._form(line, site[3])
-                if isinstance(site[4], int):
-                    sites.append((old, line.values[site[4]], new))
+                if isinstance(where := site[4], int):
+                    sites.append((old, line.values[where], new))
                     continue
-                _, before, _, after = site[4] or (None,) * 4
-                before, after = self._side(line, before, -1), self._side(line, after, 1)
+                before = self._side(line, where and where[1], -1)
+                after = self._side(line, where and where[3], 1)
             if is_last and after == _EDGE:
                 place, left = "suffix", before
             elif is_first and before == _EDGE:

@@ -227,7 +227,7 @@ class _Reader:
         for rule, line in self.repeated[:1]:
             others = f", as do {len(self.repeated) - 1:,} more" * (len(self.repeated) > 1)
             _warn(line, f"{rule_text(rule)} repeats a rule above{others}. Their counts are added")
-        known = self.described.tokens()
+        known = self.described.tokens() if self.mentioned else set()
         unknown = [(t, line) for t, line in self.mentioned.items() if t and t not in known]
         for (form, role), line in unknown[:1]:
             others = f" or {len(unknown) - 1:,} other morphemes" * (len(unknown) > 1)
