@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import logging
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -16,6 +16,9 @@ from corpora_tools.files import cache_dir
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Numba's annotations lack the options and the setting that are used here.
+_njit: Any = numba.njit
+_config: Any = numba.config
 _sources: dict[str, set[str]] = {}
 
 
@@ -35,9 +38,19 @@ def lean_kernel(function: Function) -> Function:
 
 def inner_kernel(function: Function) -> Function:
     """A lean kernel that only other kernels call, which halves the time to compile it."""
-    compiler = numba.njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
+    compiler = _njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
     _watch(function)
     return cast(Function, compiler(function))
+
+
+def bound(function: Any, *fixed: Any) -> Callable[..., Any]:
+    """A kernel with its first arguments fixed. The rest must be contiguous int32 vectors.
+
+    Numba then need not work out the arguments' types on each call.
+    """
+    rest = len(inspect.signature(function.py_func).parameters) - len(fixed)
+    types = (*map(numba.typeof, fixed), *[numba.int32[::1]] * rest)
+    return partial(function.compile(types), *fixed)
 
 
 def _watch(function: Callable[..., Any]) -> set[str]:
@@ -53,12 +66,12 @@ def _compile(function: Function, **options: bool) -> Function:
     # Numba watches only a kernel's own file, so a change to a kernel that it calls would leave
     # stale code in use. Naming the folder after all those files rules that out.
     sources = _watch(function)
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_dir() / "kernels" / _digest(frozenset(sources)))
+    previous = _config.CACHE_DIR
+    _config.CACHE_DIR = str(cache_dir() / "kernels" / _digest(frozenset(sources)))
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
+        return cast(Function, _njit(cache=True, **_OPTIONS, **options)(function))
     finally:
-        numba.config.CACHE_DIR = previous
+        _config.CACHE_DIR = previous
 
 
 @cache

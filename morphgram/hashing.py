@@ -51,7 +51,7 @@ def add(table: np.ndarray, key: int, amount: int) -> int:
 
 def compacted(table: np.ndarray) -> np.ndarray:
     """The same entries in no more room than they need, which the processor's cache rewards."""
-    smaller = new_table(np.count_nonzero(table[:, 0]))
+    smaller = new_table(int(np.count_nonzero(table[:, 0])))
     if len(smaller) >= len(table):
         return table
     _copy_entries(table, smaller)

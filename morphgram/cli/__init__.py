@@ -1,6 +1,8 @@
 """The command line. Each command is the object `command` in the module of its name."""
 
+import atexit
 import errno
+import gc
 import logging
 import sys
 from collections.abc import Sequence
@@ -61,6 +63,9 @@ _NOTICES = _Notices()
 @click.version_option(morphgram.__version__, prog_name="morphgram")
 def main() -> None:
     """Build probabilistic grammars of words, score novel words, and test the scores on ratings."""
+    # Libraries leave many objects and little garbage: looking for it would slow every command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for package in ("morphgram", "corpora_tools"):
         logging.getLogger(package).addHandler(_NOTICES)
         logging.getLogger(package).setLevel(logging.INFO)

@@ -5,6 +5,7 @@ The classes bear NLTK's names, so that they print as NLTK's do.
 
 from __future__ import annotations
 
+import math
 from typing import Any, ClassVar
 
 import nltk
@@ -52,8 +53,9 @@ class Trees(list[nltk.ProbabilisticTree]):
         return trees_svg(self) if self else None
 
 
-def probabilistic_tree(node: Node, log2_probability: float) -> ProbabilisticTree:
-    return ProbabilisticTree(node[0], _children(node), logprob=log2_probability)
+def probabilistic_tree(node: Node, logprob: float) -> ProbabilisticTree:
+    """`logprob` is natural, and NLTK's is in base 2."""
+    return ProbabilisticTree(node[0], _children(node), logprob=logprob / math.log(2))
 
 
 def _children(node: Node) -> list[Any]:

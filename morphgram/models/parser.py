@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.penn import parse_tree
+from corpora_tools.trees import Node
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
@@ -46,11 +48,17 @@ class ParsingModel(WordModel):
         found = self.parse_morphemes(words.select(analysed), k)
         return found._replace(words=np.flatnonzero(analysed)[found.words])
 
+    def quick_tree(self, word: str | Sequence[str]) -> tuple[Node, float] | None:
+        """The best tree and its logprob, where the model can give them without making a batch."""
+        return None
+
     def parse(self, word: str | Sequence[str]) -> nltk.ProbabilisticTree:
         """The best tree of a raw word, a `+` word or a list of morphemes.
 
         Raises InputError, with the reason, if there is none.
         """
+        if found := self.quick_tree(word):
+            return _nltk_trees().probabilistic_tree(*found)
         trees, note = self._trees(word, 1)
         if not trees:
             raise InputError(f"{str(word)[:60]}: {note}")
@@ -67,13 +75,11 @@ class ParsingModel(WordModel):
         return WordParser(self, k)
 
     def _trees(self, word: str | Sequence[str], k: int) -> tuple[list[nltk.ProbabilisticTree], str]:
-        from morphgram.models.nltk_trees import Trees, probabilistic_tree
-
         table = self.parse_table([word if isinstance(word, str) else self.vocabulary.join(word)], k)
-        trees = Trees()
+        trees = _nltk_trees().Trees()
         for text, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
             if text:
-                trees.append(probabilistic_tree(parse_tree(text), logprob / math.log(2)))
+                trees.append(_nltk_trees().probabilistic_tree(parse_tree(text), logprob))
         return trees, table["note"][0]
 
     def parse_table(self, words: Iterable[str], k: int = 1) -> Table:
@@ -92,6 +98,12 @@ class ParsingModel(WordModel):
             found = self.parse_spellings(tidy[raw].tolist(), k)
             parts.append(found._replace(words=raw[found.words]))
         return _rows(given, parts, reasons)
+
+
+@cache
+def _nltk_trees() -> Any:
+    """Imported late, as NLTK is slow to load; and once, as an import statement is slow too."""
+    return import_module("morphgram.models.nltk_trees")
 
 
 def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str]) -> Table:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from morphgram.compiled import inner_kernel, kernel
-from morphgram.ragged import Ragged, offsets_of, pack_text
+from morphgram.ragged import Ragged, pack_text
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.search import ARCS, NONE, Graph, Search, explore, new_graph
 from morphgram.segmentation.tokens import EDGE, ROLES, fold
@@ -49,22 +49,43 @@ class Lattices(NamedTuple):
 
 def linear_lattices(words: Words) -> Lattices:
     """One path of forms for each word, with an arc for each role that a form has."""
-    has_role = words.segmenter.vocabulary.has_role
-    positions, roles = np.nonzero(has_role[words.ids])
-    owners = words.owners[positions]
-    arcs = np.zeros(len(positions), ARC)
-    sources = positions - words.offsets[owners]
-    arcs["source"], arcs["target"], arcs["word"] = sources, sources + 1, owners
-    arcs["token"] = ROLES * words.ids[positions] + roles
-    unknown = np.flatnonzero(words.is_unknown[positions])
-    arcs["root"][unknown] = words.unknown_logprobs
-    arcs["start"][unknown] = np.arange(len(unknown))
+    vocabulary = words.segmenter.vocabulary
+    arcs, offsets = np.zeros(ROLES * len(words.ids), ARC), np.zeros(len(words) + 1, np.int64)
+    _lay_out_each(vocabulary.has_role, Ragged(words.ids, words.offsets), arcs, offsets)
+    arcs = arcs[: offsets[-1]]
+    if words.unknown_forms:
+        unknown = np.flatnonzero(arcs["token"] == vocabulary.unknown_token)
+        arcs["root"][unknown] = words.unknown_logprobs
+        arcs["start"][unknown] = np.arange(len(unknown))
     return Lattices(
         arcs,
-        offsets_of(np.bincount(owners, minlength=len(words))),
+        offsets,
         words.lengths + 1,
         lambda chosen: [words.unknown_forms[index] for index in chosen["start"].tolist()],
     )
+
+
+@inner_kernel
+def lay_out(has_role: np.ndarray, ids: np.ndarray, word: int, arcs: np.ndarray) -> int:
+    """Writes the arcs of one word's forms, and returns how many there are."""
+    count = 0
+    for position in range(len(ids)):
+        for role in range(ROLES):
+            if has_role[ids[position], role]:
+                arc = arcs[count]
+                arc.source, arc.target, arc.word = position, position + 1, word
+                arc.token, arc.spelling, arc.root = ROLES * ids[position] + role, 0.0, 0.0
+                count += 1
+    return count
+
+
+@kernel
+def _lay_out_each(
+    has_role: np.ndarray, words: Ragged, arcs: np.ndarray, offsets: np.ndarray
+) -> None:
+    for word in range(len(offsets) - 1):
+        ids = words.values[words.offsets[word] : words.offsets[word + 1]]
+        offsets[word + 1] = offsets[word] + lay_out(has_role, ids, word, arcs[offsets[word] :])
 
 
 def raw_lattices(

@@ -28,7 +28,7 @@ def build_order(vocabulary: Vocabulary, boundaries: np.ndarray) -> Order:
     np.add.at(transitions, (roles[:, 0], roles[:, 1]), boundaries[:, 3])
     counts = (np.vstack([vocabulary.rows, np.zeros(ROLES)]) + _PSEUDOCOUNT) * vocabulary.has_role
     counts[vocabulary.unknown, ROOT] += vocabulary.new_roots
-    bigrams = new_table(len(boundaries) + np.count_nonzero(counts) + 1)
+    bigrams = new_table(len(boundaries) + int(np.count_nonzero(counts)) + 1)
     _count_bigrams(bigrams, boundaries)
     return Order(
         transitions / transitions.sum(axis=1, keepdims=True),

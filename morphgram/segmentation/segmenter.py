@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -174,7 +175,7 @@ def _leaves_of(entries: Sequence[Entry]) -> tuple[list[str], list[int], np.ndarr
             raise InputError(problem, entry.source, entry.line)
         offsets.append(len(forms))
     if "" in forms:
-        entry = entries[np.searchsorted(offsets, forms.index(""), "right") - 1]
+        entry = entries[bisect(offsets, forms.index("")) - 1]
         raise InputError(f"the tree of {entry.word!r} has an empty leaf", entry.source, entry.line)
     return forms, roles, np.array(offsets)
 

@@ -10,6 +10,7 @@ from oracles.pcfg import SlowPCFG, entries, leaves, treebanks
 
 import morphgram as mg
 from corpora_tools import Entry, parse_tree, read_treebank
+from corpora_tools.trees import from_nltk
 
 alphas = st.sampled_from([0, 0.01, 0.1, 3])
 
@@ -195,3 +196,17 @@ def test_refitting_forgets():
     model = mg.PCFG(alpha=0).fit(["(N cat)"])
     assert model.logprob(["cat"]) == 0
     assert model.fit(["(N dog)"]).logprob(["cat"]) == -math.inf
+
+
+@given(treebanks, alphas, st.sampled_from(["", "+"]), st.data())
+def test_one_word_gets_what_it_gets_in_a_batch(treebank, alpha, joint, data):
+    word = joint.join(words_of(data, treebank, 20, unknown=["blick"]))
+    model = mg.PCFG(alpha=alpha).fit(entries(treebank))
+    if batched := model.parses(word, 1):
+        alone = model.parse(word)
+        assert from_nltk(alone) == from_nltk(batched[0])
+        assert alone.logprob() == pytest.approx(batched[0].logprob())
+        assert model.logprob(alone.leaves()) == pytest.approx(mg.score(word, model).logprob[0])
+    else:
+        with pytest.raises(mg.InputError, match="no analysis"):
+            model.parse(word)

@@ -27,6 +27,7 @@ from morphgram.segmentation.lattice import Lattices
 CLOSE, OPEN = -1, -2
 _TOP = -1
 _MAX_STEPS = 1 << 14
+MAX_EVENTS = 3 * _MAX_STEPS
 
 TREE = np.dtype([("word", "i8"), ("end", "i8"), ("logprob", "f8"), ("spelling", "f8")])
 # `regret` is how much the log-probability would fall with the next choice.
@@ -44,17 +45,20 @@ class Trees(NamedTuple):
     spelling: np.ndarray
 
 
-class _Scratch(NamedTuple):
+class Scratch(NamedTuple):
     steps: np.ndarray
     stack: np.ndarray
+
+
+def new_scratch() -> Scratch:
+    return Scratch(np.empty(_MAX_STEPS, _STEP), np.empty(MAX_EVENTS, _ITEM))
 
 
 def best_trees(grammar: Grammar, lattices: Lattices, k: int) -> Trees:
     arcs, offsets, sizes, _ = lattices
     chart = new_chart(grammar, offsets, sizes)
-    scratch = _Scratch(np.empty(_MAX_STEPS, _STEP), np.empty(3 * _MAX_STEPS, _ITEM))
     trees = np.empty(k * len(sizes), TREE)
-    events, count = _search(grammar, chart, scratch, arcs, offsets, sizes, k, trees)
+    events, count = _search(grammar, chart, new_scratch(), arcs, offsets, sizes, k, trees)
     trees = trees[:count]
     ends = np.append(0, trees["end"])
     return Trees(
@@ -111,10 +115,10 @@ def _push(stack: np.ndarray, size: int, start: int, end: int, symbol: int) -> in
 
 
 @inner_kernel
-def _derive(
+def derive(
     grammar: Grammar,
     chart: Chart,
-    scratch: _Scratch,
+    scratch: Scratch,
     arcs: np.ndarray,
     nodes: int,
     chosen_steps: int,
@@ -201,14 +205,14 @@ def _contains(hashes: np.ndarray, count: int, wanted: int) -> bool:
 def _search(
     grammar: Grammar,
     chart: Chart,
-    scratch: _Scratch,
+    scratch: Scratch,
     all_arcs: np.ndarray,
     offsets: np.ndarray,
     sizes: np.ndarray,
     k: int,
     trees: np.ndarray,
 ) -> tuple[np.ndarray, int]:
-    events, end, count = np.empty(8 * _MAX_STEPS, np.int32), 0, 0
+    events, end, count = np.empty(2 * MAX_EVENTS, np.int32), 0, 0
     shown_hashes, exact_hashes = np.empty(k, np.int64), np.empty(k, np.int64)
     for word in range(len(sizes)):
         arcs = all_arcs[offsets[word] : offsets[word + 1]]
@@ -225,9 +229,9 @@ def _search(
             while ancestor:
                 ancestor, step, rank = derivations[ancestor]
                 scratch.steps[step].rank = max(scratch.steps[step].rank, rank)
-            if end + 3 * _MAX_STEPS > len(events):
+            if end + MAX_EVENTS > len(events):
                 events = _doubled(events)
-            written, steps, unseen_steps, logprob = _derive(
+            written, steps, unseen_steps, logprob = derive(
                 grammar, chart, scratch, arcs, sizes[word], departure + 1, events[end:]
             )
             shown, exact, spelling, roots = _finish(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corpora_tools.penn import escape
+from corpora_tools.trees import MAX_WORD_LENGTH, Node
 from morphgram.models.parser import Parses, ParsingModel
 from morphgram.models.pcfg import productions
 from morphgram.models.pcfg.chart import log_totals
@@ -21,6 +22,7 @@ from morphgram.models.word import TrainingData
 from morphgram.segmentation import Words
 from morphgram.segmentation.lattice import Lattices, linear_lattices
 from morphgram.segmentation.tokens import ROLES
+from morphgram.segmentation.words import screen
 from morphgram.table import Table
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
     from morphgram.models.pcfg.explanation import Explainer
     from morphgram.models.pcfg.generation import Generator
+    from morphgram.models.pcfg.single import OneWord
 
 
 class PCFG(ParsingModel):
@@ -67,6 +70,26 @@ class PCFG(ParsingModel):
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         return log_totals(self.maximising if viterbi else self.summing, linear_lattices(words))
+
+    def logprob(self, morphemes: Sequence[str]) -> float:
+        quick = self._one_word.logprob(morphemes)
+        return super().logprob(morphemes) if quick is None else quick
+
+    def quick_tree(self, word: str | Sequence[str]) -> tuple[Node, float] | None:
+        if not isinstance(word, str):
+            return self._one_word.tree_of_morphemes(word)
+        if len(word) > MAX_WORD_LENGTH or "\\" in word:
+            return None
+        if "+" in word:
+            return self._one_word.tree_of_morphemes(word.split("+"))
+        spellings, reasons = screen([word])
+        return None if reasons else self._one_word.tree_of_lattice(self.lattices(spellings))
+
+    @cached_property
+    def _one_word(self) -> OneWord:
+        from morphgram.models.pcfg.single import OneWord
+
+        return OneWord(self.summing, self.maximising, self.rules.categories, self.vocabulary)
 
     def segment(self, spellings: Sequence[str]) -> list[str]:
         lattices = self.lattices(spellings)

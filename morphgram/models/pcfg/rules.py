@@ -32,7 +32,7 @@ class Rules(NamedTuple):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Rules":
-        return cls(**state | {name: Ragged(*state[name]) for name in ("rows", "bases")})
+        return cls(**state)._replace(rows=Ragged(*state["rows"]), bases=Ragged(*state["bases"]))
 
     def check(self, vocabulary: Vocabulary) -> None:
         size, tokens = len(self.categories), ROLES * vocabulary.unknown
