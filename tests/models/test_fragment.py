@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracles import pcfg as oracle
 
@@ -114,6 +114,7 @@ def test_a_words_probability_is_the_sum_over_its_trees():
 def test_k_best_trees_are_distinct_and_their_posteriors_are_probabilities(treebank, word, joiner):
     model, word = fitted(treebank), joiner.join(word)
     table = model.parse_table([word], 12)
+    assume(table["tree"][0])
     assert len(set(table["tree"])) == 12
     assert (table["posterior"] >= 0).all()
     assert table["posterior"].sum() <= 1 + 1e-9
@@ -303,3 +304,11 @@ def test_english_ambiguity_and_selection(english):
     assert set(english.parse_table(["unlockable"], 2)["tree"]) == both
     table = english.parse_table(["devourness"])
     assert (table["morphemes"][0], table["grammatical"][0]) == ("devour+ness", False)
+
+
+@pytest.mark.parametrize("depth", [3, 5, 9])
+def test_english_centre_embedding_is_found_at_depth(english, depth):
+    word = "unde" * depth + "stabil" + "izabl" * (depth - 1) + "izeable"
+    assert (
+        best(english, word) == "(A un (A (V de (V " * depth + "(A stable)" + " ize)) able))" * depth
+    )

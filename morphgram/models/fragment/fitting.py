@@ -126,7 +126,7 @@ def _division_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples
     morphemes = [leaves(entry.node) for entry in entries]
     forms = text_keys([fold(form) for each in morphemes for form in each])
     right = row_keys(Ragged(forms, offsets_of(np.array(list(map(len, morphemes))))))
-    features = list(path_features.path_features(model.memory, paths, spellings))
+    features = path_features.path_features(model.memory, paths, spellings)
     return Examples(features, paths.words, paths.keys == right[paths.words])
 
 
@@ -135,5 +135,5 @@ def _tree_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples:
     found = forest.grow(model.fragments, model.fragments.lattices(words), 1)
     right = np.array([format_tree(entry.node) for entry in entries], object)
     texts = model.writer.bracketed(found.trees, found.words, words)
-    features = list(forest.tree_features(model.memory, found, words))
+    features = forest.tree_features(model.memory, found, words)
     return Examples(features, found.words, texts == right[found.words])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from morphgram.models.base import option
 from morphgram.models.fragment import fitting
+from morphgram.models.fragment.divisions import Divisions, chart_divisions, ranked_divisions
 from morphgram.models.fragment.forest import grow, tree_features
 from morphgram.models.fragment.grammar import Fragments
 from morphgram.models.fragment.keys import (
@@ -22,8 +23,6 @@ from morphgram.models.fragment.keys import (
 )
 from morphgram.models.fragment.lexicon import Lexicon, recast
 from morphgram.models.fragment.memory import Memory
-from morphgram.models.fragment.path_features import path_features
-from morphgram.models.fragment.paths import find_paths
 from morphgram.models.fragment.ranker import Ranker, Weights
 from morphgram.models.fragment.results import (
     ATTESTED_SHARE,
@@ -35,11 +34,16 @@ from morphgram.models.fragment.results import (
 )
 from morphgram.models.fragment.storage import Stored, nodes_of, store
 from morphgram.models.parser import Parses, ParsingModel
+from morphgram.models.pcfg import PCFG
 from morphgram.models.pcfg.rules import Rules, count_rules
 from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged
 from morphgram.segmentation import Segmenter, Words
 from morphgram.table import Table
+
+# The ranker misjudges words far longer than any that it has met. So the PCFG divides a word of more
+# characters than this, unless some training word is as long.
+ALWAYS_RANKED = 32
 
 
 class FragmentGrammar(ParsingModel):
@@ -128,14 +132,14 @@ class FragmentGrammar(ParsingModel):
         # Capitals are overlooked, unless the word is known just as it was typed.
         counted = is_exact | (np.bincount(words, is_exact)[words] == 0)
         known = self._recall(words[counted], rows[counted])
-        return completed(known, len(given), k, lambda some: self._divide(given[some].tolist(), k))
+        return completed(known, spellings, k, lambda some: self._divide(given[some].tolist(), k))
 
     def parse_morphemes(self, words: Words, k: int) -> Parses:
         def compose(some: np.ndarray) -> Parses:
             return self._compose(self.segmenter.encode([words.morphemes[i] for i in some]), k)
 
         known = self._recall(*self._by_morphemes.all(row_keys(Ragged(words.ids, words.offsets))))
-        return completed(known, len(words), k, compose)
+        return completed(known, words.morphemes, k, compose)
 
     @cached_property
     def _by_spelling(self) -> Index:
@@ -182,37 +186,47 @@ class FragmentGrammar(ParsingModel):
 
     def _divide(self, spellings: list[str], k: int) -> Parses:
         """The best trees of some spellings, whether attested or not."""
-        paths = find_paths(self.memory, spellings)
-        features = path_features(self.memory, paths, spellings)
-        shares = self._path_ranker.probabilities(features, paths.words)
-        # Paths that give the same morphemes pool their probability, and the likeliest stands in.
-        order = np.argsort(-shares, kind="stable")
-        same = Index(joint_keys(paths.words, paths.keys)[order])
-        chosen, shares = (
-            order[same.distinct()],
-            np.bincount(same.firsts, shares[order])[same.distinct()],
-        )
-        words = paths.words[chosen]
+        given, lengths = np.array(spellings, object), np.array(list(map(len, spellings)))
+        is_long = lengths > ALWAYS_RANKED
+        if is_long.any():
+            is_long &= lengths > max(map(len, self.training_words))
+        parts: list[Parses] = []
+        for some in map(np.flatnonzero, (is_long, ~is_long)):
+            if len(some):
+                words = given[some].tolist()
+                if is_long[some[0]]:
+                    divisions = chart_divisions(self._plain, words)
+                else:
+                    divisions = ranked_divisions(self.memory, self._path_ranker, words)
+                parts += self._bracket(divisions._replace(words=some[divisions.words]), k)
+        found = joined(parts)
+        return take(found, best_rows(found.words, found.posterior, k))
+
+    def _bracket(self, divisions: Divisions, k: int) -> Iterator[Parses]:
+        """Trees of the divisions, among which are the k best of each word."""
+        words, shares, morphemes = divisions
 
         def parsed(rows: np.ndarray) -> Parses:
-            found = self._compose(
-                self.segmenter.encode(paths.joined(chosen[rows], self.memory.forms)), k
-            )
+            found = self._compose(self.segmenter.encode(morphemes(rows)), k)
             rows = rows[found.words]
-            return found._replace(
-                words=words[rows], posterior=np.minimum(found.posterior * shares[rows], 1)
-            )
+            posterior = np.minimum(found.posterior * shares[rows], 1)
+            return found._replace(words=words[rows], posterior=posterior)
 
         likeliest = best_rows(words, shares, 1)
-        found = parsed(likeliest)
+        yield (found := parsed(likeliest))
         # No tree is likelier than its division, so most other divisions need no parsing.
-        to_beat, is_last = np.zeros(len(spellings)), ranks_within(found.words) == k - 1
+        to_beat, is_last = np.zeros(words.max(initial=0) + 1), ranks_within(found.words) == k - 1
         to_beat[found.words[is_last]] = found.posterior[is_last]
         may_win = shares > to_beat[words]
         may_win[likeliest] = False
         if may_win.any():
-            found = joined([found, parsed(np.flatnonzero(may_win))])
-        return take(found, best_rows(found.words, found.posterior, k))
+            yield parsed(np.flatnonzero(may_win))
+
+    @cached_property
+    def _plain(self) -> PCFG:
+        plain = PCFG(alpha=self.alpha)
+        vars(plain).update(segmenter=self.segmenter, rules=self.fragments.rules)
+        return plain
 
     def rule_table(self) -> Table:
         """The stored subtrees, with the probability that its category recalls each."""

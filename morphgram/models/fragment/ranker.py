@@ -72,42 +72,81 @@ def log_sums(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
         return greatest + np.log(np.bincount(groups, np.exp(scores - greatest[groups])))
 
 
-class Examples(NamedTuple):
-    features: list[Feature]
-    words: np.ndarray  # of the candidates
-    is_right: np.ndarray
-
-
 # A feature that fewer words have is left out, and so is one whose weight ends up smaller.
 LEAST_WORDS = 2
 LEAST_WEIGHT = 0.005
 
 
+class Examples:
+    """The words of a batch that have both right and wrong candidates, and their features."""
+
+    def __init__(
+        self, features: Iterable[Feature], words: np.ndarray, is_right: np.ndarray
+    ) -> None:
+        from scipy import sparse
+
+        rights = np.bincount(words, is_right)
+        teaches = (rights > 0) & (rights < np.bincount(words))
+        keep = teaches[words]
+        self.sizes, self.is_right = np.bincount(words)[teaches], is_right[keep]
+        blocks, keys, support, row_of = [], [], [], np.cumsum(keep) - 1
+        for feature in features:
+            used = np.flatnonzero(keep[feature.candidates])
+            candidates, index = feature.candidates[used], Index(feature.keys[used])
+            distinct = index.distinct()
+            columns = np.searchsorted(distinct, index.firsts).astype(np.int32)
+            amounts = np.ones(len(used)) if feature.amounts is None else feature.amounts[used]
+            cells = (row_of[candidates].astype(np.int32), columns)
+            blocks.append(sparse.csr_array((amounts, cells), (keep.sum(), len(distinct))))
+            keys.append(feature.keys[used[distinct]])
+            once = Index(joint_keys(columns, words[candidates])).distinct()
+            support.append(np.bincount(columns[once], minlength=len(distinct)))
+        # A row for each candidate, and a column for each key, which `support` words have.
+        self.design = sparse.hstack(blocks, format="csr")
+        self.keys, self.support = np.concatenate(keys), np.concatenate(support)
+
+
 def fit_weights(batches: Sequence[Examples], prior: Weights, penalty: float) -> Weights:
     """Maximises the probability of the right candidates, less an L2 pull towards `prior`."""
-    from scipy import optimize, sparse
+    from scipy import optimize
 
-    rows, keys, amounts, words, is_right = _informative(batches)
-    if not len(words):
+    batches = [batch for batch in batches if len(batch.sizes)]
+    if not batches:
         return prior
-    firsts = Index(keys).firsts
-    support = np.bincount(firsts[Index(joint_keys(keys, words[rows])).distinct()])
-    kept = np.union1d(keys[np.flatnonzero(support >= LEAST_WORDS)], prior.keys)
-    columns = Index(kept).first(keys)
-    used = columns >= 0
-    design = sparse.csr_array((amounts[used], (rows[used], columns[used])), (len(words), len(kept)))
+    keys, support, sizes, is_right = (
+        np.concatenate([getattr(batch, name) for batch in batches])
+        for name in ("keys", "support", "sizes", "is_right")
+    )
+    is_common = np.bincount(Index(keys).firsts, support) >= LEAST_WORDS
+    kept = np.union1d(keys[np.flatnonzero(is_common)], prior.keys)
+    # The column of a key that is left out is -1: a spare one, whose weight stays 0.
+    columns = [Index(kept).first(batch.keys) for batch in batches]
+    words, ends = (
+        np.repeat(np.arange(len(sizes)), sizes),
+        np.cumsum([len(b.is_right) for b in batches]),
+    )
     centre, right = Ranker(prior).weights_of(kept), np.flatnonzero(is_right)
+
+    def by_key(sums: Iterable[np.ndarray]) -> np.ndarray:
+        return np.bincount(np.concatenate(columns) + 1, np.concatenate(list(sums)), len(kept) + 1)[
+            1:
+        ]
+
     # Scaling by the curvature lets the search converge in far fewer steps.
-    scale = (penalty + 0.02 * design.power(2).sum(axis=0)) ** -0.5
+    scale = (penalty + 0.02 * by_key(b.design.power(2).sum(axis=0) for b in batches)) ** -0.5
 
     def loss(step: np.ndarray) -> tuple[float, np.ndarray]:
         change = scale * step
-        scores = design @ (centre + change)
+        weights = np.append(centre + change, 0)
+        scores = np.concatenate(
+            [b.design @ weights[c] for b, c in zip(batches, columns, strict=True)]
+        )
         totals, right_totals = log_sums(scores, words), log_sums(scores[right], words[right])
         excess = np.exp(scores - totals[words])
         excess[right] -= np.exp(scores[right] - right_totals[words[right]])
         value = (totals - right_totals).sum() + penalty / 2 * np.square(change).sum()
-        return value, scale * (excess @ design + penalty * change)
+        parts = zip(np.split(excess, ends[:-1]), batches, strict=True)
+        return value, scale * (by_key(part @ b.design for part, b in parts) + penalty * change)
 
     found = optimize.minimize(
         loss, np.zeros(len(kept)), jac=True, method="L-BFGS-B", options={"maxiter": 150}
@@ -115,24 +154,3 @@ def fit_weights(batches: Sequence[Examples], prior: Weights, penalty: float) -> 
     values = (centre + scale * found.x).round(3).astype(np.float32)
     matters = np.abs(values) >= LEAST_WEIGHT
     return Weights(kept[matters], values[matters])
-
-
-def _informative(batches: Sequence[Examples]) -> tuple[np.ndarray, ...]:
-    """Joins the batches, keeping the words that have both right and wrong candidates."""
-    none = np.zeros(0, np.int64)
-    occurrences, choices = [(none, none, none)], [(none, none)]
-    rows_before = words_before = 0
-    for features, words, is_right in batches:
-        rights = np.bincount(words, is_right)
-        teaches = (rights > 0) & (rights < np.bincount(words))
-        keep = teaches[words]
-        numbers = rows_before + np.cumsum(keep) - 1
-        for candidates, keys, amounts in features:
-            used = keep[candidates]
-            amounts = np.ones(len(keys)) if amounts is None else amounts
-            occurrences.append((numbers[candidates[used]], keys[used], amounts[used]))
-        choices.append((words_before + np.cumsum(teaches)[words[keep]] - 1, is_right[keep]))
-        rows_before, words_before = rows_before + keep.sum(), words_before + teaches.sum()
-    return tuple(
-        map(np.concatenate, [*zip(*occurrences, strict=True), *zip(*choices, strict=True)])
-    )

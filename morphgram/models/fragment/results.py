@@ -1,6 +1,6 @@
 """Turns trees into the rows of a parse, and chooses among those rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -20,8 +20,8 @@ from morphgram.segmentation.tokens import ROLES
 
 # The trees that the treebank gives a word share this much of its posterior.
 ATTESTED_SHARE = 0.95
-# Words are searched this many at a time, which keeps their candidates in the processor's cache.
-BATCH_SIZE = 1000
+# A search takes words of about this many characters in all, which bounds its memory.
+BATCH_CHARACTERS = 50_000
 
 
 def plus_words(forms: list[str], offsets: np.ndarray) -> list[str]:
@@ -87,15 +87,18 @@ def best_rows(words: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
     return order[ranks_within(words[order]) < k]
 
 
-def completed(known: Parses, size: int, k: int, search: Callable[[np.ndarray], Parses]) -> Parses:
+def completed(
+    known: Parses, given: Sequence[str], k: int, search: Callable[[np.ndarray], Parses]
+) -> Parses:
     """Each word's attested trees, and then as many of those that `search` finds as make k."""
-    counts, parts = np.bincount(known.words, minlength=size), [known]
+    counts, parts = np.bincount(known.words, minlength=len(given)), [known]
     short = np.flatnonzero(counts < k)
     recalled = set(zip(known.words.tolist(), known.tree, strict=True)) if k > 1 else set()
-    step = max(1, BATCH_SIZE // k)
-    for start in range(0, len(short), step):
-        found = search(short[start : start + step])
-        words = short[start + found.words]
+    lengths = np.fromiter(map(len, given), np.int64, len(given))
+    batches = np.cumsum(k * lengths[short]) // BATCH_CHARACTERS
+    for batch in np.split(short, np.flatnonzero(np.diff(batches)) + 1) if len(short) else ():
+        found = search(batch)
+        words = batch[found.words]
         share = np.where(counts[words] > 0, 1 - ATTESTED_SHARE, 1)
         found = found._replace(words=words, posterior=share * found.posterior)
         if recalled:
