@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from numbers import Integral
@@ -45,8 +46,18 @@ def run(
         if len(first) > 1 and joblib.effective_n_jobs(jobs) > 1:
             # A memory-mapped array is read-only, for which the kernels would be compiled anew.
             workers = joblib.Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
-            return workers(joblib.delayed(function)(*task) for task in tasks)
+            return _stoppable(workers(joblib.delayed(function)(*task) for task in tasks))
     return (function(*task) for task in tasks)
+
+
+def _stoppable(results: Generator[Result, None, None]) -> Iterator[Result]:
+    """joblib warns of cancelled tasks when its reader stops early, as `head` does."""
+    try:
+        for result in results:  # noqa: UP028 (`yield from` would close it, with the warning)
+            yield result
+    finally:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            results.close()
 
 
 def with_progress(steps: Iterable[Result], unit: str, total: int | None = None) -> Iterator[Result]:

@@ -62,6 +62,13 @@ def test_a_dask_cluster_gives_the_same_results():
     assert found == results(1)
 
 
+def test_a_reader_may_stop_early(recwarn):
+    results = parallel.run(abs, [(-n,) for n in range(50)], jobs=2)
+    assert next(results) == 0
+    results.close()
+    assert not recwarn.list
+
+
 def test_batches_change_nothing():
     grammar = mg.train("pcfg", TREES)
     whole = grammar.parse_table(WORDS, 2)
