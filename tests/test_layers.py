@@ -7,12 +7,13 @@ ROOT = Path(__file__).parents[1]
 
 LAYERS = [
     "corpora_tools",
-    "compiled hashing ragged table parallel",
+    "compiled hashing ragged symbols table selection",
     "segmentation phonology pronunciation",
     "models",
     "notation",
     "loading",
-    "acceptability parsing wugs explanation incremental sampling reestimation conformance",
+    "parallel",
+    "acceptability parsing inflecting explanation incremental sampling reestimation conformance",
     "evaluation stimuli",
     "display",
     "shell",
