@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from corpora_tools.errors import InputError, ModelError
-from corpora_tools.trees import MAX_WORD_LENGTH
+from corpora_tools.trees import MAX_WORD_LENGTH, is_root
 from morphgram.models.pcfg import PCFG
 from morphgram.models.pcfg.description import NO_CHANGE, Description, Edit, Token, build
 from morphgram.models.pcfg.productions import NamedRule, rule_text
@@ -194,15 +194,15 @@ class _Reader:
 
     def _check_derivable(self, starts: list[str]) -> None:
         needs = {
-            (r[0], frozenset(c[0] for c in r[1:] if isinstance(c, tuple)))
-            for r in self.described.rules
+            (rule[0], () if is_root(rule) else tuple(c[0] for c in rule if isinstance(c, tuple)))
+            for rule in self.described.rules
         }
         below: dict[str, set[str]] = defaultdict(set)
         waiting = defaultdict(list)
         for parent, children in needs:
-            below[parent] |= children
+            below[parent].update(children)
             missing = set(children)
-            for child in children:
+            for child in missing:
                 waiting[child].append((parent, missing))
         ending = [parent for parent, children in needs if not children]
         for label in ending:

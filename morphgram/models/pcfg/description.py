@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from corpora_tools.errors import InputError
+from corpora_tools.trees import is_root
 from morphgram.models.pcfg.productions import NamedRule, named, rule_type
 from morphgram.models.pcfg.rules import pack
 from morphgram.ragged import Ragged, unpack_rows
@@ -44,20 +45,18 @@ class Description:
     def start_at(self, start: str) -> None:
         """Sets `tops`. A start symbol that only chooses among categories is left out of trees."""
         openings = [rule for rule in self.rules if rule[0] == start]
-        is_recursive = any((start,) in rule[1:] for rule in self.rules)
+        is_recursive = any((start,) in rule for rule in self.rules)
         self.tops = {start: 1.0}
         if openings and not is_recursive and {*map(rule_type, openings)} == {"conversion"}:
             self.tops = {rule[1][0]: self.rules.pop(rule) for rule in openings}
 
     def tokens(self) -> set[Token]:
         found: set[Token] = {(root, ROOT) for root in self.roots}
-        return found.union(token for rule in self.rules for token in tokens_of(rule))
-
-
-def tokens_of(rule: NamedRule) -> Iterator[tuple[str, int]]:
-    for position in range(1, len(rule)):
-        if isinstance(rule[position], str):
-            yield rule[position], leaf_role(rule, position)
+        for rule in self.rules:
+            for at in range(1, len(rule)):
+                if isinstance(rule[at], str):
+                    found.add((rule[at], leaf_role(rule, at)))
+        return found
 
 
 def describe(model: PCFG) -> Description:
@@ -95,6 +94,8 @@ def build(model: PCFG, described: Description, source: str | None = None) -> PCF
     codes[None] = EDGE
 
     def coded(rule: NamedRule) -> tuple[int, ...]:
+        if is_root(rule):  # most are
+            return categories[rule[0]], codes[rule[1], ROOT]
         children = (
             codes[child, leaf_role(rule, at)] if isinstance(child, str) else ~categories[child[0]]
             for at, child in enumerate(rule[1:], 1)
@@ -116,7 +117,7 @@ def build(model: PCFG, described: Description, source: str | None = None) -> PCF
     rows = np.bincount(left[:, 0], left[:, 3], ROLES * len(forms)).astype(np.int32)
     # A morpheme at no boundary counts once for each of its rules.
     rows = np.where(rows, rows, np.bincount(tokens, minlength=len(rows))).astype(np.int32)
-    rows[np.setdiff1d(np.arange(len(rows)), list(codes.values()))] = -1
+    rows[~np.isin(np.arange(len(rows)), list(codes.values()), kind="table")] = -1
     uses = _expected_uses(
         rules.rows, rules.counts, np.bincount(rules.tops, rules.top_counts, len(categories))
     )
