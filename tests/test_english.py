@@ -51,6 +51,7 @@ def test_trees(parser, word, tree):
         ("rehumanizing", "re+human+ize+ing"),
         ("wugs", "wug+s"),
         ("zibbed", "zib+ed"),
+        ("blicker", "blick+er"),
         ("UN+Happy+ness", "un+happy+ness"),
     ],
 )

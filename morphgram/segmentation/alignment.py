@@ -69,8 +69,10 @@ def _best_cuts(
             cost[index, start] = 1 << 30
             for end in range(start if index < len(tokens) - 1 else size, size + 1):
                 kept = min(shared, end - start)
-                # Ties go to the cuts that leave the most morphemes a first letter.
-                total = cost[index + 1, end] - 2 * kept + (kept == 0)
+                # Ties go to cuts that leave each morpheme a first letter, and then to those that
+                # keep a doubled letter whole: mudd-i-ness.
+                is_doubled = 0 < kept == end - start - 1 and word[end - 1] == word[end - 2]
+                total = cost[index + 1, end] - 4 * kept + 2 * (kept == 0) - is_doubled
                 if total < cost[index, start]:
                     cost[index, start], cut[index, start] = total, end
 

@@ -29,6 +29,10 @@ class RootModel:
     def logprobs(self, roots: Sequence[str]) -> np.ndarray:
         return _logprobs(self.table, pack_text(roots))
 
+    def shortest_stem(self) -> int:
+        """Shorter unknown roots turn up inside any word, as `ble` does in `blicker`."""
+        return 3 if sum(map(len, self._roots)) > 4 * len(self._roots) else 2
+
     def plausibility(self) -> tuple[float, float]:
         """A plausible root of n symbols, the end included, scores n * mean - sqrt(n) * leeway."""
         if len(self._roots) < ROOTS_NEEDED_TO_JUDGE:

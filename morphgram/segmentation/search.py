@@ -27,7 +27,6 @@ from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX
 
 NONE = -1
 NODES, ARCS, TAILS = range(3)
-SHORTEST_UNKNOWN_STEM = 2
 _NO_FORM = 1
 # In nats. Few morphemes, and few unknown roots' letters, come cheaper.
 _LEAST_MORPHEME_COST = 2.0
@@ -74,6 +73,7 @@ class Lexicon(NamedTuple):
     unknown_prior: float  # minus infinity where no root may be unknown
     root_table: np.ndarray
     plausibility: tuple[float, float]
+    shortest_stem: int  # of an unknown root, as typed
 
 
 class Search(NamedTuple):
@@ -251,7 +251,7 @@ def _extend(
             spelling.is_regular[candidate]
             and not node.is_silent
             and unknown_bound > _cutoff(graph, 0, beam)
-            and stem_end >= min(SHORTEST_UNKNOWN_STEM, len(word))
+            and stem_end >= min(lexicon.shortest_stem, len(word))
             and (right != lexicon.unknown_token or end < node.start)
             and (right != EDGE or edit == NO_EDIT)
         ):
@@ -319,7 +319,7 @@ def _start_unknown_roots(
             continue
         # Letters that an edit restores were not typed, so they cannot make up for odd ones.
         symbols = length + 1 + (deleted[tail.edit + 1] > deleted[tail.edit])
-        is_plausible = length >= SHORTEST_UNKNOWN_STEM and tail.stem_end <= limit
+        is_plausible = length >= lexicon.shortest_stem and tail.stem_end <= limit
         is_plausible = is_plausible and root >= symbols * mean - np.sqrt(symbols) * leeway
         # Any word may be one unknown root; but gibberish must not pass for a well-formed base.
         if (is_plausible or length == len(word)) and not tail.known_lengths >> min(length, 62) & 1:

@@ -106,6 +106,7 @@ class Segmenter:
             else -np.inf,
             vocabulary.root_model.table,
             vocabulary.root_model.plausibility(),
+            vocabulary.root_model.shortest_stem(),
         )
         return Search(lexicon, self.spelling, self.order)
 

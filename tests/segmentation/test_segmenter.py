@@ -53,6 +53,11 @@ def test_a_spelling_change_seen_once_works_both_ways(model, spelling, morphemes)
     assert model.segmenter.spell(morphemes.split("+")) == spelling
 
 
+def test_a_doubled_letter_belongs_to_the_morpheme_that_ends_in_it():
+    model = mg.train("pcfg", [("muddiness", "(N (A (N mud) y) ness)"), "(N fog)"])
+    assert model.segmenter.spell(["fog", "y", "ness"]) == "fogginess"
+
+
 def test_the_segmenter_alone_finds_morphemes(model):
     found = model.segmenter.segment(["laziness", "chopper", "blickability", "ness"])
     assert found == ["lazy+ness", "chop+er", "blick+able+ity", ""]
