@@ -2,7 +2,7 @@
 
 Unseen rules are never listed. Two further symbols stand for all of them: ANY rewrites as any
 category, and UNSEEN as any root, any affix beside ANY, ANY ANY, or ANY. A category rewrites as
-UNSEEN with its floor probability. Neither symbol, nor those that binarise flat rules, reaches a tree.
+UNSEEN with its floor probability. No tree shows either, nor those that binarise flat rules.
 """
 
 from typing import NamedTuple
