@@ -1,4 +1,4 @@
-"""Prints the tables under "Gold trees" in docs/accuracy.md. It takes about five minutes."""
+"""Prints the tables under "Gold trees" in docs/accuracy.md. It takes about two minutes."""
 
 import logging
 import random
@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import SHARED
 
 import morphgram as mg
-from corpora_tools import english, read_segmentations, read_treebank
+from corpora_tools import english, format_tree, read_segmentations, read_treebank
 from corpora_tools.records import Entry
 from corpora_tools.trees import leaves
 from morphgram.evaluation.parses import evaluate_parses
@@ -148,6 +148,13 @@ def print_segmentations():
     known, words = {e.word.lower() for e in entries}, [w for w, _ in read_segmentations(gold)]
     count = sum(word.lower() in known for word in words)
     print(f"\nThe English default knows {count:,} of SIGMORPHON's {len(words):,} words.")
+    pairs = {(entry.word, format_tree(entry.node)) for entry in entries}
+    for name, model in models.items():
+        table = model.parse_table(sorted({word for word, _ in pairs}))
+        share = len(pairs.intersection(zip(table["word"], table["tree"], strict=True))) / len(
+            table["word"]
+        )
+        print(f"{name} gives {share:.1%} of its own spellings one of their known trees.")
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ def _lots(node: Node, plan: Plan) -> tuple[int, int, int]:
         return _lots(node[1], plan)
     turn, number = divmod(zlib.crc32("+".join(leaves(node)).encode(errors="replace")), FOLDS)
     if is_root(node):
-        return 0, (turn % plan.roots == 0) << number, 0
+        return 1 << (number + 1) % FOLDS, (turn % plan.roots == 0) << number, 0
     of_roots, of_bases = 0, (turn % plan.bases == 0) << number
     for child in node[1:]:
         if not isinstance(child, str):
