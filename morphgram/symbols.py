@@ -7,7 +7,7 @@ import numpy as np
 
 from corpora_tools.records import Entry
 from corpora_tools.trees import Node
-from morphgram.compiled import lean_kernel
+from morphgram.compiled import inner_kernel
 from morphgram.ragged import Ragged, offsets_of, pack_text
 
 # Every code point that text can hold: all but the surrogates.
@@ -29,32 +29,48 @@ def number(sequences: Sequence[Sequence[str]], index: Mapping[str, int]) -> Ragg
     return Ragged(np.fromiter(ids, np.int32, offsets[-1]), offsets)
 
 
-def one_known_word(symbols: Sequence[str], index: Mapping[str, int]) -> Ragged | None:
+def number_all(symbols: Sequence[str], index: Mapping[str, int]) -> np.ndarray:
+    """The numbers of symbols that are all in `index`."""
+    return np.fromiter(map(index.__getitem__, symbols), np.int32, len(symbols))
+
+
+def known_ids(symbols: Sequence[str], index: Mapping[str, int]) -> np.ndarray | None:
     """`number` for one word, without the overheads of a batch. None unless all of it is known."""
-    ids = [index.get(symbol, -1) for symbol in symbols]
-    if not ids or -1 in ids or isinstance(symbols, str):
-        return None
-    return Ragged(np.array(ids, np.int32), np.array((0, len(ids))))
+    ids = list(map(index.get, symbols))
+    return None if not ids or None in ids or isinstance(symbols, str) else np.array(ids, np.int32)
 
 
 def leaves_and_tags(entries: Iterable[Entry]) -> tuple[list[str], list[str], np.ndarray]:
-    """The `tagged_morphemes` of all entries in two flat lists, with offsets, twice as fast."""
+    """The `tagged_morphemes` of all entries in two flat lists, with offsets."""
     forms: list[str] = []
     tags: list[str] = []
     offsets = [0]
 
+    # This walk is most of training. Unpacking a node takes half as long as looping over it.
     def walk(node: Node) -> None:
-        for child in node[1:]:
-            if type(child) is tuple:
-                walk(child)
+        if len(node) == 2:
+            tag, last = node
+        elif len(node) == 3:
+            tag, first, last = node
+            if type(first) is tuple:
+                walk(first)
             else:
-                forms.append(child)
-                tags.append(node[0])
+                forms.append(first)
+                tags.append(tag)
+        else:
+            tag, *others, last = node
+            for other in others:
+                walk((tag, other))
+        if type(last) is tuple:
+            walk(last)
+        else:
+            forms.append(last)
+            tags.append(tag)
 
     for entry in entries:
         walk(entry.node)
         offsets.append(len(forms))
-    return forms, tags, np.array(offsets)
+    return forms, tags, np.fromiter(offsets, np.int64, len(offsets))
 
 
 def code_points(text: str) -> np.ndarray:
@@ -86,7 +102,7 @@ class Alphabet:
         return -np.diff(unknown.searchsorted(words.offsets)) * np.log(CHARACTERS - self.unknown)
 
 
-@lean_kernel
+@inner_kernel
 def lower_bound(values: np.ndarray, low: int, high: int, wanted: int) -> int:
     """The first place from `low` to `high` whose value is at least `wanted`."""
     while low < high:

@@ -11,17 +11,12 @@ import numpy as np
 
 from corpora_tools.errors import OptionError
 from morphgram.compiled import kernel, lean_kernel
-from morphgram.models.ngram.chain import (
-    check_counts,
-    draw_outcome,
-    lidstone,
-    sample_words,
-)
+from morphgram.models.ngram.chain import check_counts, draw_outcome, lidstone
 from morphgram.models.ngram.markov import MarkovModel
 from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged
 from morphgram.segmentation import Words
-from morphgram.symbols import index_of, leaves_and_tags, number, one_known_word
+from morphgram.symbols import index_of, known_ids, leaves_and_tags, number_all
 from morphgram.table import Table
 
 MAX_TRANSITIONS = 1 << 22
@@ -44,9 +39,9 @@ class HMM(MarkovModel):
                 f"{size} categories at order {self.order} make more than the limit of "
                 f"{MAX_TRANSITIONS:,} transitions: lower the order"
             )
-        states = number([tags], index_of(self.tags_)).values
+        states = number_all(tags, index_of(self.tags_))
         self.count(Ragged(states, offsets), data.weights)
-        ids = number([forms], self.vocabulary.index).values
+        ids = number_all(forms, self.vocabulary.index)
         counts = np.bincount(
             ids.astype(np.int64) * size + states, data.weights.repeat(np.diff(offsets))
         )
@@ -80,10 +75,11 @@ class HMM(MarkovModel):
         return transitions, first_rows, tags, *self._emission_probabilities
 
     def logprob(self, morphemes: Sequence[str]) -> float:
-        word = one_known_word(morphemes, self.vocabulary.index)
-        if word is None:
+        ids = known_ids(morphemes, self.vocabulary.index)
+        if ids is None:
             return super().logprob(morphemes)
-        return _forward(*word, self._arrays, False).item() - self.chain.log_nonempty
+        found = _forward(ids, np.array((0, len(ids))), self._arrays, False)
+        return found.item() - self.chain.log_nonempty
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         found = _forward(words.ids, words.offsets, self._arrays, viterbi)
@@ -110,12 +106,11 @@ class HMM(MarkovModel):
         known = self.vocabulary.forms
         emitted = [(forms[tags == t], self.emission_counts_[tags == t]) for t in range(self.size)]
 
-        def draw(random: Random) -> str | None:
-            path = self.chain.draw(random, max_length) or []
+        def write(path: list[int], random: Random) -> str | None:
             ids = [draw_outcome(random, *emitted[tag], self.alpha, len(known) + 1) for tag in path]
             return None if len(known) in ids else self.vocabulary.join(known[i] for i in ids)
 
-        return sample_words(draw, n, seed)
+        return self.chain.sample(write, n, seed, max_length)
 
     def rule_table(self) -> Table:
         transitions = self.chain.rule_table(self.tags_)

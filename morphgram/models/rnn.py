@@ -12,8 +12,9 @@ import numpy as np
 
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.models.base import option
-from morphgram.models.ngram.chain import sample_words
-from morphgram.models.word import TrainingData, WordModel
+from morphgram.models.drawing import sample_words
+from morphgram.models.surface import SurfaceModel
+from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged, check_array
 from morphgram.segmentation import Words
 from morphgram.symbols import Alphabet, characters_in
@@ -30,7 +31,7 @@ _PADDING = -1
 State = tuple[np.ndarray, np.ndarray]
 
 
-class CharacterRNN(WordModel):
+class CharacterRNN(SurfaceModel):
     """A recurrent (LSTM) model of a word's letters. Training needs PyTorch.
 
     Its symbols are the known letters, one for all others, and the edge of the word.

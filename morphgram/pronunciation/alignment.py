@@ -1,8 +1,10 @@
 """Finds which phones each letter of a word stands for, by expectation maximisation."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, lean_kernel
 from morphgram.ragged import Ragged
 
 # A letter stands for at most this many phones, unless the script as a whole needs more.
@@ -15,6 +17,15 @@ _SAMPLE = 8_000
 _SLOTS = 1 << 20
 
 
+class _Room(NamedTuple):
+    """Memory for one word, by letter and phone and, for the last two, by width."""
+
+    reach: np.ndarray
+    rest: np.ndarray
+    edges: np.ndarray
+    slots: np.ndarray
+
+
 def align(letters: Ragged, phones: Ragged) -> np.ndarray:
     """The number of phones for each letter. All of a word's are 0 if it cannot be aligned.
 
@@ -22,10 +33,19 @@ def align(letters: Ragged, phones: Ragged) -> np.ndarray:
     """
     ratios = np.diff(phones.offsets) / np.maximum(np.diff(letters.offsets), 1)
     width = int(np.clip(np.ceil(np.quantile(ratios, 0.95)), USUAL_WIDTH, MAX_WIDTH))
-    return _align(*letters, *phones, width, max(1, len(ratios) // _SAMPLE))
+    stride, letter_counts = max(1, len(ratios) // _SAMPLE), np.bincount(letters.values)
+    shape = (MAX_LETTERS + 1, MAX_LETTERS * width + 1)
+    edges, slots = np.empty((*shape, width + 1)), np.empty((*shape, width + 2), np.int64)
+    room = _Room(np.empty(shape), np.empty(shape), edges, slots)
+    weights, widths = np.ones(_SLOTS), np.zeros(len(letters.values), np.uint8)
+    for last in [False] * _ROUNDS + [True]:
+        expected, step = np.full(_SLOTS, 1e-7), 1 if last else stride
+        _round(letters, phones, letter_counts, step, weights, last, room, expected, widths)
+        weights = expected
+    return widths
 
 
-@lean_kernel
+@inner_kernel
 def _slot(letter: int, phones: np.ndarray, start: int, width: int) -> int:
     key = letter + 0
     for at in range(start, start + width):
@@ -33,7 +53,7 @@ def _slot(letter: int, phones: np.ndarray, start: int, width: int) -> int:
     return (key * 2_654_435_761 >> 11) % _SLOTS
 
 
-@lean_kernel
+@inner_kernel
 def _sweep(
     word: np.ndarray,
     sound: np.ndarray,
@@ -68,50 +88,45 @@ def _sweep(
     return reach[len(word), len(sound)]
 
 
-@kernel
-def _align(
-    letters: np.ndarray,
-    letter_offsets: np.ndarray,
-    phones: np.ndarray,
-    phone_offsets: np.ndarray,
-    widest: int,
+@lean_kernel
+def _round(
+    spellings: Ragged,
+    sounds: Ragged,
+    letter_counts: np.ndarray,
     stride: int,
-) -> np.ndarray:
-    shape = (MAX_LETTERS + 1, MAX_LETTERS * widest + 1)
-    reach, rest = np.empty(shape), np.empty(shape)
-    edges, slots = np.empty((*shape, widest + 1)), np.empty((*shape, widest + 2), np.int64)
-    letter_counts = np.zeros(letters.max() + 1)
-    for letter in letters:
-        letter_counts[letter] += 1
-    weights, widths = np.ones(_SLOTS), np.zeros(len(letters), np.uint8)
-    for turn in range(_ROUNDS + 1):
-        last = turn == _ROUNDS
-        expected = np.full(_SLOTS, 1e-7)
-        for index in range(0, len(letter_offsets) - 1, 1 if last else stride):
-            word = letters[letter_offsets[index] : letter_offsets[index + 1]]
-            sound = phones[phone_offsets[index] : phone_offsets[index + 1]]
-            if len(word) > MAX_LETTERS or len(sound) > widest * len(word):
+    weights: np.ndarray,
+    last: bool,
+    room: _Room,
+    expected: np.ndarray,
+    widths: np.ndarray,
+) -> None:
+    """Adds to the `expected` counts or, in the `last` round, writes the best `widths`."""
+    (letters, letter_offsets), (phones, phone_offsets) = spellings, sounds
+    reach, rest, edges, slots = room
+    widest = edges.shape[2] - 1
+    for index in range(0, len(letter_offsets) - 1, stride):
+        word = letters[letter_offsets[index] : letter_offsets[index + 1]]
+        sound = phones[phone_offsets[index] : phone_offsets[index + 1]]
+        if len(word) > MAX_LETTERS or len(sound) > widest * len(word):
+            continue
+        total = _sweep(word, sound, widest, weights, last, edges, slots, reach)
+        if total == 0.0:
+            continue
+        j = len(sound)
+        for i in range(len(word) - 1, -1, -1):
+            if last:
+                widths[letter_offsets[index] + i] = slots[i + 1, j, widest + 1]
+                j -= slots[i + 1, j, widest + 1]
                 continue
-            total = _sweep(word, sound, widest, weights, last, edges, slots, reach)
-            if total == 0.0:
-                continue
-            j = len(sound)
-            for i in range(len(word) - 1, -1, -1):
-                if last:
-                    widths[letter_offsets[index] + i] = slots[i + 1, j, widest + 1]
-                    j -= slots[i + 1, j, widest + 1]
+            for at in range(len(sound) + 1):
+                rest[i, at] = 0.0
+                if reach[i, at] == 0.0:
                     continue
-                for at in range(len(sound) + 1):
-                    rest[i, at] = 0.0
-                    if reach[i, at] == 0.0:
-                        continue
-                    for width in range(min(widest, len(sound) - at) + 1):
-                        after = rest[i + 1, at + width]
-                        if i == len(word) - 1:
-                            after = 1.0 if at + width == len(sound) else 0.0
-                        onward = edges[i, at, width] * after
-                        rest[i, at] += onward
-                        share = reach[i, at] * onward / total
-                        expected[slots[i, at, width]] += share * stride / letter_counts[word[i]]
-        weights = expected
-    return widths
+                for width in range(min(widest, len(sound) - at) + 1):
+                    after = rest[i + 1, at + width]
+                    if i == len(word) - 1:
+                        after = 1.0 if at + width == len(sound) else 0.0
+                    onward = edges[i, at, width] * after
+                    rest[i, at] += onward
+                    share = reach[i, at] * onward / total
+                    expected[slots[i, at, width]] += share * stride / letter_counts[word[i]]

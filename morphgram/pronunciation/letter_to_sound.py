@@ -1,39 +1,27 @@
 """Letter-to-sound by a joint n-gram model of graphones, each a letter with its phones.
 
-Words are read from the end, where the suffixes that place the stress are. Smoothing is
-interpolated Kneser-Ney.
+Words are read from the end, where the suffixes that place the stress are.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from morphgram.compiled import kernel, lean_kernel
+from morphgram.compiled import inner_kernel, kernel
+from morphgram.pronunciation.kneser_ney import Trie, kneser_ney, ranked
 from morphgram.pronunciation.phones import FIRST_CODE, Phones
 from morphgram.ragged import Ragged
 from morphgram.symbols import Alphabet, characters_in, code_points, lower_bound
 
-ORDER = 6
 NO_HINT = -1
 
-_DISCOUNTS = np.array([0.0, 0.85, 1.3, 1.7])
 _BEAM, _BEAM_DEPTH = 12, 8.0
 # What a graphone gains, in nats, by agreeing with a known part of the word, or all but its stress.
 # The second row is for a part before an affix that moves the stress.
 _GAINS = np.array([[3.0, 2.0], [1.0, 1.0]])
-
-
-class _Trie(NamedTuple):
-    """Node 0 is the empty context. A node's children are consecutive, in order of graphone."""
-
-    graphone: np.ndarray
-    first_child: np.ndarray
-    logprob: np.ndarray
-    backoff: np.ndarray
-    shorter: np.ndarray
 
 
 class LetterToSound:
@@ -49,8 +37,8 @@ class LetterToSound:
         keys = letters.astype(np.int64)
         for place in range(widths.max(initial=0)):
             code = np.where(place < widths, codes.take(starts + place, mode="clip"), 0)
-            keys = _ranks(keys * (len(phones.by_code) + 1) + code)[1]
-        examples, self.graphones = _ranks(keys)
+            keys = ranked(keys * (len(phones.by_code) + 1) + code)[1]
+        examples, self.graphones = ranked(keys)
 
         # Two more graphones come last: any unknown letter, and the edge of the word.
         spans = zip(starts[examples].tolist(), widths[examples].tolist(), strict=True)
@@ -65,7 +53,7 @@ class LetterToSound:
         # An n-gram cannot see that a word has one main stress, so their number is modelled apart.
         per_word = np.diff(np.append(0, primaries[self.graphones].cumsum())[self.offsets])
         by_stresses = np.log(np.bincount(per_word.clip(max=2), minlength=3) + 0.1) * 2
-        trie = _kneser_ney(Ragged(self.graphones, self.offsets), len(self.sounds))
+        trie = kneser_ney(Ragged(self.graphones, self.offsets), len(self.sounds))
         self._arrays = trie, first_graphone, unstressed, primaries, by_stresses - by_stresses.max()
 
     def pronounce(self, words: Sequence[str], hints: np.ndarray, shifted: np.ndarray) -> str:
@@ -80,55 +68,8 @@ class LetterToSound:
         return "".join(map(sounds.__getitem__, np.insert(best, offsets[1:-1], -1).tolist()))
 
 
-def _ranks(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One place where each distinct key occurs, in order of key, and the rank of every key."""
-    distinct, ranks = np.unique(keys, return_inverse=True)
-    examples = np.empty(len(distinct), np.int64)
-    examples[ranks] = np.arange(len(keys))
-    return examples, ranks
-
-
-def _kneser_ney(words: Ragged, edge: int) -> _Trie:
-    size = edge + 1
-    stream = np.insert(words.values, words.offsets, edge)[::-1]
-    # Level by level: the node of the n-gram that ends at each place, and that n-gram's parts.
-    places, nodes = np.arange(len(stream)), stream + 1
-    unigram_counts = np.append(0, np.bincount(stream, minlength=size))
-    roots = np.zeros(size + 1, np.int64)
-    levels, ends = [(np.append(edge, np.arange(size)), roots, roots, unigram_counts)], [1, size + 1]
-    for length in range(1, ORDER):
-        going_on = (places < len(stream) - 1) & ((stream[places] != edge) | (length == 1))
-        places = places[going_on] + 1
-        examples, ranks = _ranks(nodes[places - 1] * size + stream[places])
-        last = places[examples]
-        levels.append((stream[last], nodes[last - 1], nodes[last], np.bincount(ranks)))
-        nodes[places] = ranks + ends[-1]
-        ends.append(ends[-1] + len(examples))
-    graphones, parents, shorters, counts = np.concatenate(levels, axis=1)
-
-    extensions = np.bincount(shorters, minlength=len(counts))
-    counts = np.where(extensions > 0, extensions, counts)
-    counts[0] = 0
-    discounts = _DISCOUNTS[counts.clip(max=3)]
-    totals = np.bincount(parents, counts, len(counts))
-    backoff = np.ones(len(counts))
-    np.divide(np.bincount(parents, discounts, len(counts)), totals, out=backoff, where=totals > 0)
-    probability = np.full(len(counts), 1 / size)
-    for level in map(slice, ends, ends[1:]):
-        own = (counts[level] - discounts[level]) / np.maximum(totals[parents[level]], 1)
-        probability[level] = own + backoff[parents[level]] * probability[shorters[level]]
-    first_child = np.append(0, np.bincount(parents[1:], minlength=len(counts)).cumsum()) + 1
-    return _Trie(
-        graphones.astype(np.int32),
-        first_child.astype(np.int32),
-        np.log(probability),
-        np.log(backoff),
-        shorters.astype(np.int32),
-    )
-
-
-@lean_kernel
-def _keep(beam: np.ndarray, scores: np.ndarray, held: int, score: float, path: Any) -> int:
+@inner_kernel
+def _keep(beam: np.ndarray, scores: np.ndarray, held: Any, score: float, path: Any) -> int:
     """Puts a path in the beam, in place of a worse one with the same future or of the worst."""
     place = held
     for other in range(held):
@@ -153,7 +94,7 @@ def _decode(
     offsets: np.ndarray,
     hints: np.ndarray,
     gains: np.ndarray,
-    trie: _Trie,
+    trie: Trie,
     first_graphone: np.ndarray,
     unstressed: np.ndarray,
     primaries: np.ndarray,
@@ -213,7 +154,7 @@ def _decode(
                             future = shorter[future]
                         top = max(top, score)
                         path = (future, stresses, graphone, np.int64(past))
-                        held = _keep(beam, beam_scores, held, score, path)
+                        held = _keep(beam, beam_scores, np.int64(held), score, path)
                     if context == 0:
                         break
                     base, context = base + backoff[context], shorter[context]

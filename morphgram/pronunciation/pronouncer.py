@@ -13,11 +13,13 @@ import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.records import Entry
-from corpora_tools.trees import Node, is_root, leaves
+from corpora_tools.trees import leaves
 from morphgram.pronunciation.alignment import MAX_WIDTH, align
 from morphgram.pronunciation.letter_to_sound import NO_HINT, LetterToSound
-from morphgram.pronunciation.phones import FIRST_CODE, Phones, Syllabifier, encode
+from morphgram.pronunciation.phones import FIRST_CODE, Phones, encode
+from morphgram.pronunciation.syllabifier import Syllabifier
 from morphgram.ragged import Ragged, pack_text
+from morphgram.segmentation.tokens import ROOT, collect_leaves
 from morphgram.symbols import code_points, index_of, row_offsets
 
 # The longest run of morphemes that is looked up as a part of a word.
@@ -46,13 +48,20 @@ class Pronouncer:
         self.phones = Phones(state["phones"])
 
     @classmethod
-    def learn(cls, entries: Sequence[Entry]) -> tuple[Pronouncer, list[list[str]]]:
-        """A pronouncer, and the syllables of each entry: its own, or else predicted ones."""
-        given = list(filter(is_pronounced, entries))
+    def learn(
+        cls, entries: Sequence[Entry], dictionary: Sequence[Entry] = ()
+    ) -> tuple[Pronouncer, list[list[str]]]:
+        """A pronouncer, and the syllables of each entry: its own, or else predicted ones.
+
+        If no entry has a pronunciation, those of the `dictionary` serve. The two are never mixed,
+        since their transcriptions may differ.
+        """
+        given = list(filter(is_pronounced, entries)) or list(filter(is_pronounced, dictionary))
         if not given:
             raise InputError(
-                "syllables are learned from a `pronunciation` column (IPA segments between "
-                "spaces), and this treebank has none"
+                "syllables need pronunciations, and this treebank has no `pronunciation` column "
+                "(IPA segments between spaces). Add one, or borrow them with --lexicon english or "
+                "--lexicon FILE. Where spelling follows sound, a copy of `word` will do"
             )
         inventory, coded = encode([entry.pronunciation or "" for entry in given])
         phones = Phones(inventory)
@@ -94,6 +103,11 @@ class Pronouncer:
     ) -> list[list[str]]:
         """The syllables of lower-case words, solid and without stress: ["ti", "tʃɚ"]."""
         return list(map(self._syllables, self._coded(spellings, morphemes)))
+
+    def look_up(self, spelling: str) -> list[str] | None:
+        """The `syllables` of one word, if the dictionary has it."""
+        coded = self.state["lexicon"].get(spelling)
+        return None if coded is None else self._syllables(coded)
 
     def pronounce(self, spellings: Sequence[str], morphemes: Sequence[Sequence[str]]) -> list[str]:
         """The pronunciations of lower-case words, as a treebank writes them: "ˈ t i . tʃ ɚ"."""
@@ -224,15 +238,11 @@ def _stress_shifting(entries: Sequence[Entry], coded: Sequence[str], phones: Pho
 
 def _usual_affixes(entries: Sequence[Entry]) -> list[str]:
     """The forms that are affixes more often than roots."""
+    forms: list[str] = []
+    roles: list[int] = []
+    for entry in entries:
+        collect_leaves(entry.node, forms, roles)
     balance: Counter[str] = Counter()
-    pending: list[Node] = [entry.node for entry in entries]
-    for node in pending:
-        if is_root(node):
-            balance[node[1]] -= 1
-            continue
-        for child in node[1:]:
-            if isinstance(child, str):
-                balance[child] += 1
-            else:
-                pending.append(child)
+    for form, role in zip(forms, roles, strict=True):
+        balance[form] += -1 if role == ROOT else 1
     return sorted(form.lower() for form, surplus in balance.items() if surplus > 0)

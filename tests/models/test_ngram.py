@@ -14,7 +14,7 @@ from corpora_tools.trees import leaves
 from morphgram.loading import from_bytes
 from morphgram.models.ngram.chain import Chain, count_ngrams
 from morphgram.ragged import pack_rows
-from morphgram.symbols import CHARACTERS
+from morphgram.symbols import CHARACTERS, leaves_and_tags
 
 ROWS = [
     ("teach", "(V teach)", 40, "ˈ t i tʃ"),
@@ -215,3 +215,34 @@ def test_one_word_scores_as_it_does_in_a_batch(kind, word):
 def test_an_order_out_of_range_is_refused(order):
     with pytest.raises(mg.OptionError, match="order must be"):
         mg.train("character", ENTRIES, order=order)
+
+
+@pytest.mark.parametrize("kind", ["character", "syllable"])
+def test_slor_does_not_refund_the_letters_of_an_unknown_root(kind):
+    model = mg.train(kind, ENTRIES)
+    scores = mg.score(["lock+er", "tock+er", "xqzt+er"], model)
+    # The treebank has 17 morphemes, of 6 forms, and 2 of them are -er.
+    unigram = math.log(0.1 / 17.7) + math.log(2.1 / 17.7)
+    assert scores.unigram_logprob[1:].tolist() == pytest.approx([unigram] * 2)
+    assert scores.slor[1:].tolist() == pytest.approx(list((scores.logprob[1:] - unigram) / 2))
+    assert scores.root_logprob.tolist() == [0, 0, 0]
+    assert scores.slor[2] < min(scores.slor[:2])
+
+
+@pytest.mark.parametrize("kind", ["character", "syllable"])
+def test_one_word_is_respelled_as_it_is_in_a_batch(kind):
+    respelled = Entry("catter", parse_tree("(N (N cat) er)"), 1, "ˈ k æ . t ɚ")
+    model = mg.train(kind, [*ENTRIES, respelled])
+    for word, spelling in ("cat+er", "catter"), ("un+cat+er", "uncatter"), ("cat", "cat"):
+        assert model.segmenter.spell_known(word.split("+")) == spelling
+        assert model.logprob(word.split("+")) == logprobs(model, [spelling])[0]
+
+
+def test_the_quick_walk_reads_flat_and_unary_nodes():
+    nodes = [parse_tree(t) for t in ("(A a (V (N b)) c (N d) e)", "(N (N f) (V g h))", "(V i)")]
+    forms, tags, offsets = leaves_and_tags([Entry("w", node) for node in nodes])
+    assert ("".join(forms), "".join(tags), list(offsets)) == (
+        "abcdefghi",
+        "ANANANVVV",
+        [0, 5, 8, 9],
+    )

@@ -11,7 +11,7 @@ from corpora_tools import Entry, english, syllables
 from corpora_tools.trees import leaves
 from morphgram.loading import from_bytes
 from morphgram.pronunciation import Pronouncer
-from morphgram.pronunciation.letter_to_sound import _kneser_ney
+from morphgram.pronunciation.kneser_ney import kneser_ney
 from morphgram.ragged import pack_rows
 
 # An invented language: c is tʃ before i, sh is one sound, x is two, h alone is silent, and the last
@@ -96,7 +96,7 @@ def test_every_spelling_gets_syllables(model, word):
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=8), min_size=1, max_size=8))
 def test_graphone_probabilities_sum_to_one_in_every_context(words):
-    trie = _kneser_ney(pack_rows(words), edge=4)
+    trie = kneser_ney(pack_rows(words), edge=4)
 
     def probability(context, graphone):
         for child in range(trie.first_child[context], trie.first_child[context + 1]):
@@ -165,3 +165,21 @@ def test_knowing_the_morphemes_keeps_the_sound_of_the_stem(held_out):
         return np.mean([word.startswith(stem) for word, stem in pairs])
 
     assert kept([[*leaves(e.node), "less"] for e in stems]) > 0.97 > kept([[]] * len(stems))
+
+
+def test_a_bare_treebank_borrows_the_pronunciations_of_a_lexicon():
+    bare = [Entry(entry.word, entry.node) for entry in WORDS[:20]]
+    borrowed, own = mg.train("syllable", bare, lexicon=WORDS), mg.train("syllable", WORDS[:20])
+    assert borrowed.syllables_ == own.syllables_
+    assert borrowed.ngrams_["counts"].tolist() == own.ngrams_["counts"].tolist()
+    assert borrowed.pronounce(["cishocitan"]) == ["tʃ i . ʃ o . ˈ tʃ i . t a n"]
+    other = rewritten(lambda text: text.replace("a", "æ"))
+    assert (
+        mg.train("syllable", WORDS[:20], lexicon=other).pronouncer_["phones"]
+        == (own.pronouncer_["phones"])
+    )
+
+
+def test_spellings_serve_as_pronunciations():
+    entries = [Entry(word, ("N", word), None, word) for word in ("talo", "kala", "lakana", "nato")]
+    assert mg.train("syllable", entries).syllables_ == ["ka", "la", "lo", "na", "ta", "to"]

@@ -14,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from corpora_tools.errors import ModelError, OptionError
-from morphgram.compiled import lean_kernel
+from corpora_tools.errors import ModelError
+from morphgram.compiled import bound, lean_kernel
+from morphgram.models.drawing import sample_words
 from morphgram.ragged import Ragged, check_array
 from morphgram.symbols import lower_bound
 from morphgram.table import Table
@@ -23,7 +24,7 @@ from morphgram.table import Table
 START, END = "<s>", "</s>"
 
 _DENSE_CELLS = 1 << 21
-_MAX_REJECTIONS = 20_000
+_Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float, bool]
 
 
 def count_ngrams(
@@ -89,7 +90,7 @@ class Chain:
         self.unseen_context = 1 / self.outcomes if alpha else 0.0
 
     @cached_property
-    def _arrays(self) -> tuple[Any, ...]:
+    def _arrays(self) -> _Arrays:
         columns = np.ascontiguousarray(self.ngrams.T)
         first_rows = np.searchsorted(columns[0], np.arange(self.size + 2))
         with np.errstate(divide="ignore"):
@@ -101,13 +102,16 @@ class Chain:
         """The log-probability that a sequence does not end at once, as no word does."""
         if not self.end:
             return 0.0
-        empty = np.zeros(1)
-        _walk(np.empty(0, np.int32), np.zeros(2, np.int64), 0.0, empty, *self._arrays)
-        return math.log1p(-math.exp(empty[0]))
+        return math.log1p(-math.exp(_walk(*self._arrays, 0.0, np.empty(0, np.int32))))
+
+    @cached_property
+    def logprob(self) -> Callable[[np.ndarray], float]:
+        """That of one sequence, given as an int32 vector."""
+        return bound(_walk, *self._arrays, -self.log_nonempty)
 
     def logprobs(self, sequences: Ragged) -> np.ndarray:
         found = np.empty(len(sequences.offsets) - 1)
-        _walk(*sequences, -self.log_nonempty, found, *self._arrays)
+        _walk_all(self._arrays, -self.log_nonempty, *sequences, found)
         return found
 
     def dense(self) -> np.ndarray:
@@ -137,21 +141,31 @@ class Chain:
         contexts = map(tuple, self.ngrams[starts, :-1].tolist())
         return dict(zip(contexts, map(slice, starts, [*starts[1:], None]), strict=True))
 
-    def draw(self, random: Random, max_length: int) -> list[int] | None:
-        """A random sequence, or None if it came out empty or too long."""
+    def sample(
+        self,
+        write: Callable[[list[int], Random], str | None],
+        n: int,
+        seed: int | None,
+        max_length: int,
+    ) -> list[str]:
+        """`n` random sequences, each made a word by `write`, which gives None to reject it."""
         if not self.end:
             raise ModelError(
                 "a model with no end symbol gives no distribution over words to sample"
             )
+        return sample_words(lambda random: write(self._draw(random, max_length), random), n, seed)
+
+    def _draw(self, random: Random, max_length: int) -> list[int]:
+        """A random sequence, emptied if it came out too long."""
         drawn = [self.size] * (self.order - 1)
         for length in range(max_length + 1):
             rows = self._rows_of_context.get(tuple(drawn[length:]), slice(0))
             outcomes, counts = self.ngrams[rows, -1], self.counts[rows]
             symbol = draw_outcome(random, outcomes, counts, self.alpha, self.outcomes)
             if symbol == self.size:
-                return drawn[self.order - 1 :] or None
+                return drawn[self.order - 1 :]
             drawn.append(symbol)
-        return None
+        return []
 
 
 def draw_outcome(
@@ -166,54 +180,45 @@ def draw_outcome(
     return random.randrange(outcomes)
 
 
-def sample_words(draw: Callable[[Random], str | None], n: int, seed: int | None) -> list[str]:
-    """`n` words from `draw`, which gives None for one that it rejects."""
-    if n < 0:
-        raise OptionError(f"the number of words cannot be negative; got {n}")
-    random, words = Random(seed), []
-    for _ in range(n):
-        word = next(filter(None, (draw(random) for _ in range(_MAX_REJECTIONS))), None)
-        if word is None:
-            raise OptionError("this model gives almost no word that short: raise the length limit")
-        words.append(word)
-    return words
-
-
 @lean_kernel
 def _walk(
-    ids: np.ndarray,
-    offsets: np.ndarray,
-    initial: float,
-    found: np.ndarray,
     columns: np.ndarray,
     first_rows: np.ndarray,
     seen: np.ndarray,
     unseen: np.ndarray,
     unseen_context: float,
     end: bool,
-) -> None:
+    total: float,
+    ids: np.ndarray,
+) -> float:
+    """Adds the log-probability of one sequence to `total`."""
     order, edge = len(columns), len(first_rows) - 2
+    for position in range(len(ids) + end):
+        # Each symbol of the n-gram narrows the range of rows that match.
+        low, high, logprob = 0, len(seen), unseen_context
+        for column in range(order):
+            at = position - order + 1 + column
+            symbol = ids[at] if 0 <= at < len(ids) else edge
+            last = column == order - 1
+            if last:
+                logprob = unseen[low]
+            if column == 0:
+                low, high = first_rows[symbol], first_rows[symbol + 1]
+            else:
+                low = lower_bound(columns[column], low, high, symbol)
+                if not last:
+                    high = lower_bound(columns[column], low, high, symbol + 1)
+            if low == high or columns[column, low] != symbol:
+                break
+            if last:
+                logprob = seen[low]
+        total += logprob
+    return total
+
+
+@lean_kernel
+def _walk_all(
+    arrays: _Arrays, initial: float, ids: np.ndarray, offsets: np.ndarray, found: np.ndarray
+) -> None:
     for word in range(len(found)):
-        start, stop = offsets[word], offsets[word + 1]
-        total = initial
-        for position in range(start, stop + end):
-            # Each symbol of the n-gram narrows the range of rows that match.
-            low, high, logprob = 0, len(seen), unseen_context
-            for column in range(order):
-                at = position - order + 1 + column
-                symbol = ids[at] if start <= at < stop else edge
-                last = column == order - 1
-                if last:
-                    logprob = unseen[low]
-                if column == 0:
-                    low, high = first_rows[symbol], first_rows[symbol + 1]
-                else:
-                    low = lower_bound(columns[column], low, high, symbol)
-                    if not last:
-                        high = lower_bound(columns[column], low, high, symbol + 1)
-                if low == high or columns[column, low] != symbol:
-                    break
-                if last:
-                    logprob = seen[low]
-            total += logprob
-        found[word] = total
+        found[word] = _walk(*arrays, initial, ids[offsets[word] : offsets[word + 1]])

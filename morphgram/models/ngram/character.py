@@ -27,6 +27,9 @@ class CharacterNGram(SurfaceNGram):
         self.characters_ = characters_in(words)
         self.count(self.alphabet.number(words), data.weights)
 
+    def spelling_logprob(self, spelling: str, morphemes: Sequence[str]) -> float | None:
+        return self.known_logprob(list(spelling))
+
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         letters = self.alphabet.number(words.spellings)
         found = self.chain.logprobs(letters)

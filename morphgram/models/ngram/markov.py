@@ -11,9 +11,11 @@ import numpy as np
 
 from corpora_tools.errors import OptionError
 from morphgram.models.base import option
-from morphgram.models.ngram.chain import Chain, check_counts, count_ngrams, sample_words
+from morphgram.models.ngram.chain import Chain, check_counts, count_ngrams
+from morphgram.models.surface import SurfaceModel
 from morphgram.models.word import WordModel
 from morphgram.ragged import Ragged
+from morphgram.symbols import index_of, known_ids
 from morphgram.table import Table
 
 MAX_ORDER = 50
@@ -63,6 +65,15 @@ class NGram(MarkovModel):
     def size(self) -> int:
         return len(self.symbols) + 1
 
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.symbols)
+
+    def known_logprob(self, symbols: Sequence[str]) -> float | None:
+        """That of one word, without the overheads of a batch. None unless all of it is known."""
+        ids = known_ids(symbols, self.index)
+        return None if ids is None else self.chain.logprob(ids)
+
     def join(self, symbols: list[str]) -> str:
         """Writes a sampled word."""
         return "".join(symbols)
@@ -74,15 +85,14 @@ class NGram(MarkovModel):
         """Random words of known symbols, at most `max_length` of them."""
         symbols = self.symbols
 
-        def draw(random: Random) -> str | None:
-            ids = self.chain.draw(random, max_length) or []
+        def write(ids: list[int], random: Random) -> str | None:
             return None if len(symbols) in ids else self.join([symbols[i] for i in ids])
 
-        return sample_words(draw, n, seed)
+        return self.chain.sample(write, n, seed, max_length)
 
 
-class SurfaceNGram(NGram):
-    """A model of the word as it is written or said, in which no root is unknown."""
+class SurfaceNGram(NGram, SurfaceModel):
+    """A chain over letters or syllables."""
 
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "paper": MarkovModel.presets["paper"] | {"spell_unknown": False}

@@ -6,7 +6,7 @@ from morphgram.models.ngram.markov import NGram
 from morphgram.models.word import TrainingData
 from morphgram.ragged import Ragged
 from morphgram.segmentation import Words
-from morphgram.symbols import leaves_and_tags, number, one_known_word
+from morphgram.symbols import leaves_and_tags, number_all
 
 
 class MorphemeNGram(NGram):
@@ -23,11 +23,11 @@ class MorphemeNGram(NGram):
 
     def learn(self, data: TrainingData) -> None:
         forms, _, offsets = leaves_and_tags(data.entries)
-        self.count(Ragged(number([forms], self.vocabulary.index).values, offsets), data.weights)
+        self.count(Ragged(number_all(forms, self.vocabulary.index), offsets), data.weights)
 
     def logprob(self, morphemes: Sequence[str]) -> float:
-        word = one_known_word(morphemes, self.vocabulary.index)
-        return self.chain.logprobs(word).item() if word else super().logprob(morphemes)
+        found = self.known_logprob(morphemes)
+        return super().logprob(morphemes) if found is None else found
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         return self.chain.logprobs(Ragged(words.ids, words.offsets)) + words.root_logprob

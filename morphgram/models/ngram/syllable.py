@@ -13,13 +13,14 @@ from morphgram.models.word import TrainingData
 from morphgram.pronunciation import Pronouncer, is_pronounced
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
-from morphgram.symbols import Alphabet, characters_in, index_of, number
+from morphgram.symbols import Alphabet, characters_in, number
 
 
 class SyllableNGram(SurfaceNGram):
-    """A Markov model of a word's syllables. The treebank needs a pronunciation column.
+    """A Markov model of a word's syllables. It needs pronunciations, or --lexicon english.
 
-    Stress is not part of a syllable. Words with no pronunciation get a predicted one.
+    They come from a pronunciation column in the treebank or in the lexicon, and other words get
+    predicted ones. Stress is not part of a syllable.
     """
 
     kind = "syllable"
@@ -33,10 +34,6 @@ class SyllableNGram(SurfaceNGram):
         return Pronouncer(self.pronouncer_)
 
     @cached_property
-    def _index(self) -> dict[str, int]:
-        return index_of(self.syllables_)
-
-    @cached_property
     def _new_syllables(self) -> "_NewSyllables":
         return _NewSyllables(self.syllables_)
 
@@ -45,14 +42,14 @@ class SyllableNGram(SurfaceNGram):
 
     def learn(self, data: TrainingData) -> None:
         with collector_paused():
-            pronouncer, words = Pronouncer.learn(data.entries)
+            pronouncer, words = Pronouncer.learn(data.entries, data.lexicon)
         self.pronouncer_ = pronouncer.state
         self.training_["predicted"] = len(words) - sum(map(is_pronounced, data.entries))
         self.learn_syllables(words, data.weights)
 
     def learn_syllables(self, words: Sequence[Sequence[str]], weights: np.ndarray) -> None:
         self.syllables_ = sorted(set(chain.from_iterable(words)))
-        self.count(number(words, self._index), weights)
+        self.count(number(words, self.index), weights)
 
     def pronounce(self, words: Sequence[str]) -> list[str]:
         """The pronunciation that each word is scored by: "ˈ t i . tʃ ɚ"."""
@@ -64,12 +61,16 @@ class SyllableNGram(SurfaceNGram):
         analysed = self.segmenter.encode([w if "+" in w else next(found) for w in tidy], typed)
         return self.pronouncer.pronounce(analysed.spellings, analysed.sequences)
 
+    def spelling_logprob(self, spelling: str, morphemes: Sequence[str]) -> float | None:
+        known = self.pronouncer.look_up(spelling)
+        return self.known_logprob(known or self.pronouncer.syllables([spelling], [morphemes])[0])
+
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         return self.syllable_logprobs(self.pronouncer.syllables(words.spellings, words.sequences))
 
     def syllable_logprobs(self, words: Sequence[Sequence[str]]) -> np.ndarray:
         """The log-probability of each word, given as its syllables: ["ti", "tʃɚ"]."""
-        numbered = number(words, self._index)
+        numbered = number(words, self.index)
         found = self.chain.logprobs(numbered)
         unknown = numbered.values == len(self.syllables_)
         if self.spell_unknown and unknown.any():
@@ -87,7 +88,7 @@ class SyllableNGram(SurfaceNGram):
     def check_state(self) -> None:
         super().check_state()
         self.pronouncer.check()
-        if len(self._index) != len(self.syllables_):
+        if len(self.index) != len(self.syllables_):
             raise ValueError("a syllable is listed twice")
 
 
