@@ -12,12 +12,15 @@ from morphgram import parallel
 from morphgram.loading import ModelSource, resolve
 from morphgram.models.pcfg import PCFG
 from morphgram.models.pcfg.explanation import Step
+from morphgram.models.resmoothing import with_settings
+from morphgram.segmentation.words import screen
 from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["word", "rank", "tree", *Step._fields]
+_SLIGHT_SMOOTHING = 1e-6
 
 
 def explain(
@@ -47,16 +50,36 @@ def explain_table(words: Iterable[Any], model: PCFG, k: int = 1) -> Table:
     for row in zip(table["rank"].tolist(), table["tree"], table["note"], strict=True):
         parses += [[]] * (row[0] == 1)
         parses[-1].append(row)
-    found, rows = iter(parses), []
+    treeless = [word for word, (best, *_) in zip(plain, parses, strict=True) if not best[1]]
+    found, rows, faults = iter(parses), [], _faults(treeless, model)
     for word, tree in zip(words, given, strict=True):
         shown = model.vocabulary.join(leaves(tree)) if tree else word
         for rank, text, note in [(1, format_tree(tree), "")] if tree else next(found):
             if text:
                 steps = model.explainer.steps(parse_tree(text))
             else:
-                steps = [Step("", "", "", math.nan, math.nan, math.nan, note)]
+                why = f"{note}, since {faults[word]}" if faults.get(word) else note
+                steps = [Step("", "", "", math.nan, math.nan, math.nan, why)]
             rows += [(shown, rank, text, *step) for step in steps]
     return from_rows(COLUMNS, rows)
+
+
+def _faults(words: list[str], model: PCFG) -> dict[str, str]:
+    """Why an unsmoothed grammar rejects each word: what the nearest tree of known forms breaks."""
+    if model.alpha or not words:
+        return {}
+    lenient = with_settings(model, model.settings | {"alpha": _SLIGHT_SMOOTHING})
+    # The twin would take a whole word for a new root, so the words are divided without it.
+    tidy = screen(words)[0]
+    raw = [word for word in tidy if word and "+" not in word]
+    divided = dict(zip(raw, model.segmenter.segment(raw) if raw else (), strict=True))
+    trees = lenient.parse_table([divided.get(word, word) for word in tidy], 1)["tree"]
+    faults = {}
+    for word, text in zip(words, trees, strict=True):
+        steps = lenient.explainer.steps(parse_tree(text)) if text else []
+        if not any(step.type == "letters" for step in steps):
+            faults[word] = ", and ".join(dict.fromkeys(s.problem for s in steps if s.problem))
+    return faults
 
 
 def _tree_of(word: Any) -> Node | None:

@@ -1,11 +1,8 @@
 """`morphgram explain`."""
 
-from collections.abc import Iterator
-
 import click
 
 from morphgram.cli import options, output
-from morphgram.table import Table
 
 
 @click.command("explain")
@@ -32,6 +29,7 @@ def command(
     A tree may stand for a word: '(N (V devour) ness)'.
     """
     from morphgram import parallel
+    from morphgram.display.explanations import steps_by_tree
     from morphgram.explanation import explain_table
     from morphgram.loading import resolve
     from morphgram.models.pcfg import PCFG
@@ -43,21 +41,8 @@ def command(
         output.write(tables, output_format, [grammar])
         return
     for table in tables:
-        for heading, steps in _by_tree(table):
+        for heading, steps in steps_by_tree(table):
             click.echo(heading.encode(errors="replace"))
             if steps:
                 output.write([steps], "table")
             click.echo()
-
-
-def _by_tree(table: Table) -> Iterator[tuple[str, Table]]:
-    """A heading for each tree, and its steps with their total."""
-    starts = [row for row, kind in enumerate(table["type"]) if kind in ("start", "")]
-    for start, end in zip(starts, [*starts[1:], None], strict=False):
-        part = {name: column[start:end] for name, column in table.items()}
-        problems = [f"* {problem}" for problem in part["problem"] if problem]
-        heading = "\n".join([f"{part['word'][0]}  {part['tree'][0]}".rstrip(), *problems])
-        counts = [int(count) if count.is_integer() else count for count in part["count"]]
-        steps = {"rule": [*part["rule"], "total"], "count": [*counts, None]}
-        steps |= {name: [*part[name], sum(part[name])] for name in ("logprob", "unigram_logprob")}
-        yield heading, steps if part["tree"][0] else {}

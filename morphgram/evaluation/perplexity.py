@@ -21,6 +21,7 @@ from morphgram import parallel
 from morphgram.acceptability import score_table, word_models
 from morphgram.loading import ModelSource, fit_inputs
 from morphgram.models.registry import formalism
+from morphgram.models.resmoothing import with_settings
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Vocabulary
 from morphgram.table import Table, from_rows, to_frame
@@ -170,14 +171,12 @@ def _test_fold(
 ) -> list[np.ndarray]:
     cls: Any = formalism(kind)
     fitted = cls(**settings[0]).fit(list(itertools.compress(entries, ~is_held_out)), **inputs)
-    learned = {n: v for n, v in vars(fitted).items() if n.endswith("_") and not n.startswith("_")}
     held_out = list(itertools.compress(entries, is_held_out))
     morphemes = [Vocabulary.join(leaves(entry.node)) for entry in held_out]
     words = fitted.segmenter.encode(morphemes, [entry.word for entry in held_out])
     found = []
     for each in settings:
-        model = cls(**each)
-        vars(model).update(learned)
+        model = with_settings(fitted, each)
         _require_proper(model)
         logprobs = model.logprobs(dataclasses.replace(words, segmenter=model.segmenter))
         found.append(np.column_stack([logprobs, words.lengths, words.unknown_roots]))

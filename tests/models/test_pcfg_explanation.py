@@ -74,3 +74,22 @@ def test_morphemes_add_up_to_the_unigram_and_a_word_with_no_tree_stays(model):
 def test_a_tree_with_a_strange_category_is_refused(model):
     with pytest.raises(mg.InputError, match="no category 'Q'"):
         explain("(Q (V work) er)", model)
+
+
+def test_an_unsmoothed_grammar_says_why_a_word_has_no_tree():
+    grammar = "S -> N | A\nN -> A 'ness' | 'dog'\nA -> 'un' A | 'kind'"
+    steps = explain(["dogness", "un+dog", "blickness", ""], grammar)
+    no_tree = "no analysis: the grammar has no tree for the word"
+    assert steps.problem.tolist() == [
+        f"{no_tree}, since -ness attaches to A; dog is N",
+        f"{no_tree}, since un- attaches to A; dog is N",
+        no_tree,
+        "no analysis: the word is empty",
+    ]
+    assert steps.logprob.isna().all()
+
+
+def test_so_does_one_whose_affixes_have_labels():
+    grammar = "N -> A Ness [1]\nA -> V Able [1] | 'kind' [1]\nV -> 'lock'\n"
+    (problem,) = explain("lockness", grammar + "Ness -> 'ness'\nAble -> 'able'").problem
+    assert problem.endswith(("since no known compound joins V and Ness", "since lock is V, not A"))
