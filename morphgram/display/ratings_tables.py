@@ -230,6 +230,7 @@ def to_latex(evaluation: RatingsEvaluation) -> str:
 
 
 def save_latex(evaluation: RatingsEvaluation, path: str | os.PathLike[str]) -> None:
+    """Writes the tables of `evaluate_ratings` as floats for `\\input`. They need booktabs."""
     content = to_latex(evaluation).encode(errors="replace")
     with atomic_write(path) as file:
         file.write(content)

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
+from corpora_tools.files import collector_paused
 from corpora_tools.numerals import is_missing, is_number, parse_numbers
 from corpora_tools.records import Item, Pair
-from morphgram.evaluation.trials import Study, some
+from morphgram.evaluation.study import Study, some
 
 if TYPE_CHECKING:
     from morphgram.models.pair import PairModel
@@ -115,7 +116,8 @@ def _score(
     if isinstance(sources, Model | str | os.PathLike):
         sources = [sources]
     given = sources.values() if isinstance(sources, Mapping) else sources
-    models = [each if isinstance(each, Model) else load(each, preset=preset) for each in given]
+    with collector_paused():  # a first run builds the English models
+        models = [each if isinstance(each, Model) else load(each, preset=preset) for each in given]
     names = list(map(str, sources)) if isinstance(sources, Mapping) else [m.name for m in models]
     word_models = [model for model in models if isinstance(model, WordModel)]
     word_scores = _word_scores(study, word_models, measure, viterbi)

@@ -24,7 +24,8 @@ from corpora_tools.errors import InputError, OptionError
 from morphgram.evaluation.effects import Effect, effect
 from morphgram.evaluation.mixed import Fit, RandomIntercepts, independent
 from morphgram.evaluation.predictors import Predictor, covariate_columns, gather_predictors
-from morphgram.evaluation.trials import Study, read_study
+from morphgram.evaluation.study import Study
+from morphgram.evaluation.trials import read_study
 
 BASELINE = "baseline"
 RATINGS, Z_SCORES = "ratings", "ratings (z)"

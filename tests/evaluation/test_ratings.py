@@ -321,3 +321,17 @@ def test_pair_models_score_base_and_derived(trials, items):
     assert_same(evaluate_ratings(paired.assign(word=paired["base"]), models=model), expected)
     with pytest.raises(mg.ModelError, match="need `base` and `derived`"):
         evaluate_ratings(trials, models=model)
+
+
+def test_words_shown_in_capitals_match_their_items(trials, items, clean):
+    shouted = trials.assign(word=trials["word"].str.upper())
+    assert set(shouted["word"]).isdisjoint(items["word"])
+    for fillers in (False, True):
+        assert_same(evaluate_ratings(shouted, items, predictors=COLUMNS, fillers=fillers), clean)
+
+
+def test_capitals_tell_two_rated_words_apart(trials, items):
+    first, second = items["word"][:2]
+    renamed = trials.replace({"word": {second: first.upper()}})
+    found = evaluate_ratings(renamed, items, predictors="good", fillers=True)
+    assert found.provenance["counts"]["filler trials"] == (trials["word"] == second).sum()
