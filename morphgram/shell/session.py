@@ -18,6 +18,7 @@ from morphgram.models.parser import MAX_PARSES, ParsingModel
 from morphgram.models.pcfg import PCFG
 from morphgram.models.registry import formalism, kinds
 from morphgram.models.word import WordModel
+from morphgram.selection import select
 from morphgram.shell import syntax
 from morphgram.shell.errors import Errors
 from morphgram.shell.shelf import Shelf
@@ -33,6 +34,7 @@ _NEEDS: dict[str, type[Model]] = {
     "sample": WordModel,
 }
 _SCORE_COLUMNS = ["word", "model", "morphemes", "logprob", "slor", "note"]
+_PLAIN_LISTING = ("model", "preset", "where", "sort", "limit", "words", "output_format")
 _FORMS_SHOWN, _RULES_SHOWN = 5, 20
 
 
@@ -81,7 +83,7 @@ class Session:
 
     def warm_up(self) -> None:
         """Answers unseen, so that kernels and tables are ready for the first real line."""
-        lines = []
+        lines = [":show"]
         for model in self._current(WordModel)[:1]:
             known = model.vocabulary.forms[0].replace('"', "")
             lines.append(f'"{known}" "{known}zq{known}" "{known}+zq"')
@@ -174,10 +176,10 @@ class Session:
             defaults["model"] = self.names[0]
         with command.make_context(f":{name}", arguments, default_map=defaults) as context:
             given = context.params
-            self._fill_in(name, given)
             if name == "show":
-                command.invoke(context)
+                self._show(context)
                 return
+            self._fill_in(name, given)
             named = given.get("models") or filter(None, [given.get("model")])
             models = [self.shelf.get(each, given["preset"]) for each in named]
             is_implied = not models
@@ -193,20 +195,28 @@ class Session:
                     given["model"] = model
                     command.invoke(context)
 
+    def _show(self, context: click.Context) -> None:
+        """A screenful of rules. A plain listing comes from the shelf, which builds it once."""
+        given = context.params
+        if given["limit"] is None and given["output_format"] == "table" and not given["summary"]:
+            given["limit"] = _RULES_SHOWN
+        is_plain = given["output_format"] != "grammar" and not any(
+            value for name, value in given.items() if name not in _PLAIN_LISTING
+        )
+        if is_plain:
+            model = self.shelf.get(given["model"], given["preset"])
+            rows = select(self.shelf.rules(model), given["where"], given["sort"], given["limit"])
+            self.command_line.write([rows], given["output_format"], [model])
+        else:
+            given["preset"] = self.shelf.preset_of(given["model"], given["preset"])
+            given["model"] = os.path.expanduser(given["model"])
+            context.command.invoke(context)
+
     def _fill_in(self, name: str, given: dict[str, Any]) -> None:
         """Adds what goes without saying at a prompt: the last words, and a screenful at most."""
         if "-" in (given.get("word_file"), given.get("pairs")):
             raise OptionError("standard input is the shell's own; give a file")
-        if name == "show":
-            given["preset"] = self.shelf.preset_of(given["model"], given["preset"])
-            given["model"] = os.path.expanduser(given["model"])
-            if (
-                given["limit"] is None
-                and given["output_format"] == "table"
-                and not given["summary"]
-            ):
-                given["limit"] = _RULES_SHOWN
-        elif name == "wug":
+        if name == "wug":
             given["bases"] = self._or_last(given["bases"], given)
             if given["k"] is None and given["output_format"] == "table" and not given["pairs"]:
                 given["k"] = _FORMS_SHOWN

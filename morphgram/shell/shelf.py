@@ -3,10 +3,12 @@
 import logging
 import os
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from morphgram.loading import load
 from morphgram.models.base import Model
 from morphgram.models.registry import formalism, kinds
+from morphgram.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,7 @@ class Shelf:
     def __init__(self, preset: str | None) -> None:
         self._preset = preset
         self._opened: dict[tuple[str, str | None], _Opened] = {}
+        self._rules: WeakKeyDictionary[Model, Table] = WeakKeyDictionary()
 
     def preset_of(self, name: str, asked: str | None) -> str | None:
         """Unless another is asked for, the session's preset serves the built-ins that have it."""
@@ -40,6 +43,11 @@ class Shelf:
             elif self._preset and not preset:
                 log.info("%s keeps its own settings: the preset does not apply to it.", name)
         return self._opened[key].model
+
+    def rules(self, model: Model) -> Table:
+        if model not in self._rules:
+            self._rules[model] = model.rule_table()
+        return self._rules[model]
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:
