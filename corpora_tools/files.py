@@ -18,6 +18,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from corpora_tools import interrupts
 from corpora_tools.errors import InputError, MorphgramError, OptionError
 
 log = logging.getLogger(__name__)
@@ -189,7 +190,11 @@ def _replace(path: str, data: bytes) -> None:
         return
     if existing and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    target = os.path.realpath(path)
+    with interrupts.raised():
+        _swap_in(os.path.realpath(path), data, existing)
+
+
+def _swap_in(target: str, data: bytes, existing: os.stat_result | None) -> None:
     draft = os.path.join(os.path.dirname(target), f".morphgram-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

@@ -11,14 +11,15 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+import morphgram
 from corpora_tools.files import cache_dir
+from morphgram.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-# Numba's annotations lack the options and the setting that are used here.
+# Numba's annotations lack the options that are used here.
 _njit: Any = numba.njit
-_config: Any = numba.config
 _sources: dict[str, set[str]] = {}
 
 
@@ -63,20 +64,18 @@ def _watch(function: Callable[..., Any]) -> set[str]:
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    # Numba watches only a kernel's own file, so a change to a kernel that it calls would leave
-    # stale code in use. Naming the folder after all those files rules that out.
-    sources = _watch(function)
-    previous = _config.CACHE_DIR
-    _config.CACHE_DIR = str(cache_dir() / "kernels" / _digest(frozenset(sources)))
-    try:
-        return cast(Function, _njit(cache=True, **_OPTIONS, **options)(function))
-    finally:
-        _config.CACHE_DIR = previous
+    # The folder is named after the code of every kernel that this one may call, so none is stale.
+    folder = cache_dir() / "kernels" / _digest(frozenset(_watch(function)))
+    dispatcher = _njit(**_OPTIONS, **options)(function)
+    dispatcher._cache = KernelCache(folder, function.__name__)
+    return cast(Function, dispatcher)
 
 
 @cache
 def _digest(sources: frozenset[str]) -> str:
-    return hashlib.sha256(b"".join(Path(s).read_bytes() for s in sorted(sources))).hexdigest()[:16]
+    code = b"".join(Path(source).read_bytes() for source in sorted(sources))
+    # The version stands for the constants that kernels take from other modules.
+    return hashlib.sha256(morphgram.__version__.encode() + code).hexdigest()[:16]
 
 
 class _FirstRunNotice(event.Listener):

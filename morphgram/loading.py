@@ -5,6 +5,8 @@ import hashlib
 import inspect
 import logging
 import os
+import threading
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -67,7 +69,11 @@ def resolve(
     model: ModelSource, wanted: type[Wanted], default: str, preset: str | None = None
 ) -> Wanted:
     """A model that can do the job at hand, whether given as a model, a file or a name."""
-    found = model if isinstance(model, Model) else load(model or default, preset=preset)
+    found = model if isinstance(model, Model) else model or default
+    if isinstance(found, str) and found in kinds():
+        found = _kept_open(found, preset, threading.get_ident())
+    elif not isinstance(found, Model):
+        found = load(found, preset=preset)
     if not isinstance(found, wanted):
         raise ModelError(
             f"{found.name} is a model of kind {found.kind}, but this needs a {wanted.__name__} "
@@ -76,11 +82,18 @@ def resolve(
     return found
 
 
+@lru_cache(maxsize=16)
+def _kept_open(kind: str, preset: str | None, thread: int) -> Model:
+    """For our own functions only. Each thread has its own, since a model keeps scratch space."""
+    return load(kind, preset=preset)
+
+
 def from_bytes(content: bytes) -> Model:
     try:
         kind, settings, state = modelfile.loads(content)
         model = formalism(kind)(**settings)
         vars(model).update(state, sha256=hashlib.sha256(content).hexdigest())
+        modelfile.check_type(model.training_["rows"], int)
         model.check_state()
     except modelfile.DAMAGE as error:
         raise ModelError("it is damaged, or is not a morphgram model file") from error

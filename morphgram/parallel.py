@@ -14,7 +14,8 @@ from itertools import chain, islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from corpora_tools.errors import OptionError
+from corpora_tools import interrupts
+from corpora_tools.errors import MorphgramError, OptionError
 from morphgram.table import Table
 
 if TYPE_CHECKING:
@@ -46,15 +47,23 @@ def run(
         if len(first) > 1 and joblib.effective_n_jobs(jobs) > 1:
             # A memory-mapped array is read-only, for which the kernels would be compiled anew.
             workers = joblib.Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
-            return _stoppable(workers(joblib.delayed(function)(*task) for task in tasks))
+            # Workers outlive this call. They leave Ctrl-C to us, so we must live to stop them.
+            interrupts.raise_from_now_on()
+            with interrupts.ignored():
+                results = workers(joblib.delayed(function)(*task) for task in tasks)
+            return _stoppable(results)
     return (function(*task) for task in tasks)
 
 
 def _stoppable(results: Generator[Result, None, None]) -> Iterator[Result]:
     """joblib warns of cancelled tasks when its reader stops early, as `head` does."""
+    from concurrent.futures import BrokenExecutor
+
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it, with the warning)
             yield result
+    except BrokenExecutor as error:
+        raise MorphgramError("a worker died, perhaps out of memory: try fewer jobs") from error
     finally:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             results.close()

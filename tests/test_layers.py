@@ -7,7 +7,7 @@ ROOT = Path(__file__).parents[1]
 
 LAYERS = [
     "corpora_tools",
-    "compiled hashing ragged symbols table selection",
+    "compiled kernel_cache hashing ragged symbols table selection",
     "segmentation phonology pronunciation",
     "models",
     "notation",

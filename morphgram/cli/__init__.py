@@ -4,6 +4,8 @@ import atexit
 import errno
 import gc
 import logging
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +14,7 @@ from typing import Any
 import click
 
 import morphgram
+from corpora_tools import interrupts
 from corpora_tools.errors import MorphgramError
 
 
@@ -32,7 +35,12 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                _flush_output()
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
         except MorphgramError as error:
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
@@ -41,6 +49,16 @@ class LazyGroup(click.Group):
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly on a closed pipe
             raise click.ClickException(str(error)) from error
+
+
+def _flush_output() -> None:
+    """Left until exit, a full disk or a closed pipe would be reported in Python's own words."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 class _Notices(logging.Handler):
@@ -61,8 +79,11 @@ _NOTICES = _Notices()
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(morphgram.__version__, prog_name="morphgram")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Build probabilistic grammars of words, score novel words, and test the scores on ratings."""
+    if context.invoked_subcommand != "shell":  # there, Ctrl-C cancels only the line
+        context.with_resource(interrupts.end_at_once())
     # Libraries leave many objects and little garbage: looking for it would slow every command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -5,7 +5,8 @@ import json
 import zipfile
 import zlib
 from collections import Counter
-from typing import Any, NamedTuple
+from types import UnionType
+from typing import Any, NamedTuple, get_args, get_origin
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from corpora_tools.errors import ModelError
 FORMAT = "morphgram model"
 VERSION = 1
 MAX_BYTES = 1 << 30
+# A few bytes of JSON become a Python object of fifty or more, so its size alone bounds too little.
+MAX_DOCUMENT_BYTES = 256 << 20
+MAX_VALUES = 20_000_000
+MAX_CONTAINERS = 5_000_000
 
 _DOCUMENT = "model.json"
 _SCALARS = {str, int, float, bool, type(None)}
@@ -52,8 +57,8 @@ def dumps(kind: str, settings: dict[str, Any], state: dict[str, Any]) -> bytes:
     }
     members = {_DOCUMENT: json.dumps(document, separators=(",", ":")).encode()}
     members |= {f"arrays/{index}": content for index, content in enumerate(arrays)}
-    if sum(map(len, members.values())) > MAX_BYTES:
-        raise ModelError(f"the model is larger than the limit of {MAX_BYTES >> 20} MiB")
+    _check_sizes([(name, len(content)) for name, content in members.items()])
+    _check_values(members[_DOCUMENT])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
@@ -65,10 +70,10 @@ def dumps(kind: str, settings: dict[str, Any], state: dict[str, Any]) -> bytes:
 def loads(content: bytes) -> Contents:
     """Raises ModelError for a newer or oversized file, and one of DAMAGE for a broken one."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise ModelError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MiB")
+        _check_sizes([(member.filename, member.file_size) for member in archive.infolist()])
         members = {member.filename: _unpack(archive, member) for member in archive.infolist()}
-    document = json.loads(members[_DOCUMENT])
+    _check_values(members[_DOCUMENT])
+    document = json.loads(members[_DOCUMENT].decode())
     if document["format"] != FORMAT or document["version"] < 1:
         raise ValueError("unknown format")
     if document["version"] > VERSION:
@@ -80,6 +85,41 @@ def loads(content: bytes) -> Contents:
     if "training_" not in state or any(n.startswith("_") or not n.endswith("_") for n in state):
         raise ValueError("not learned state")
     return Contents(document["kind"], document["settings"], state)
+
+
+def check_type(value: Any, expected: Any) -> None:
+    """Raises ValueError unless loaded state has a type such as `dict[tuple[str, ...], int]`."""
+    if not _all_are([value], expected):
+        raise ValueError(f"not a {expected}")
+
+
+def _all_are(values: list[Any], expected: Any) -> bool:
+    origin, parts = get_origin(expected), get_args(expected)
+    if origin is UnionType:
+        return all(any(_all_are([value], part) for part in parts) for value in values)
+    if not all(issubclass(found, origin or expected) for found in set(map(type, values))):
+        return False
+    if origin is tuple and ... not in parts:
+        return set(map(len, values)) <= {len(parts)} and all(
+            _all_are([value[place] for value in values], part) for place, part in enumerate(parts)
+        )
+    if origin is dict and not _all_are([v for value in values for v in value.values()], parts[1]):
+        return False
+    return not parts or _all_are([each for value in values for each in value], parts[0])
+
+
+def _check_sizes(sizes: list[tuple[str, int]]) -> None:
+    if sum(size for _, size in sizes) > MAX_BYTES:
+        raise ModelError(f"the model is larger than the limit of {MAX_BYTES >> 20} MiB")
+    if any(name == _DOCUMENT and size > MAX_DOCUMENT_BYTES for name, size in sizes):
+        raise ModelError(f"the model's text is past the limit of {MAX_DOCUMENT_BYTES >> 20} MiB")
+
+
+def _check_values(document: bytes) -> None:
+    if document.count(b",") > MAX_VALUES:
+        raise ModelError(f"the model has more than the limit of {MAX_VALUES:,} values")
+    if document.count(b"[") + document.count(b"{") > MAX_CONTAINERS:
+        raise ModelError(f"the model has more than the limit of {MAX_CONTAINERS:,} containers")
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -1,0 +1,48 @@
+"""What Ctrl-C does.
+
+Python sees Ctrl-C only between its own instructions: not in a kernel, and in the compiler's
+callbacks only to print and drop it. So the command line lets it end the process outright, and work
+that has something to clean up asks for `KeyboardInterrupt` back.
+"""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+
+def end_at_once() -> AbstractContextManager[None]:
+    return _swapped(signal.default_int_handler, signal.SIG_DFL)
+
+
+def ignored() -> AbstractContextManager[None]:
+    """Processes that start in this block go on ignoring it."""
+    return _swapped(signal.default_int_handler, signal.SIG_IGN)
+
+
+def raised() -> AbstractContextManager[None]:
+    return _swapped(signal.SIG_DFL, signal.default_int_handler)
+
+
+def raise_from_now_on() -> None:
+    _swap(signal.SIG_DFL, signal.default_int_handler)
+
+
+@contextmanager
+def _swapped(old: Any, new: Any) -> Iterator[None]:
+    is_swapped = _swap(old, new)
+    try:
+        yield
+    finally:
+        if is_swapped:
+            _swap(new, old)
+
+
+def _swap(old: Any, new: Any) -> bool:
+    """Leaves alone any other handler, such as a notebook's."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not old:
+        return False
+    signal.signal(signal.SIGINT, new)
+    return True
