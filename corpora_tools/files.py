@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 256 * 2**20  # after decompression
+MAX_LINES = 30_000_000
+MAX_LINE_LENGTH = 10_000_000
 TABLE_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 JAVA_ENCODINGS = ("utf_8", "utf_16", "mac_roman")
 
@@ -73,6 +75,19 @@ def check_size(size: int, name: str) -> None:
         raise InputError(f"holds more than the limit of {MAX_FILE_BYTES >> 20} MB", name)
 
 
+def _check_lines(text: str, name: str) -> None:
+    """Readers split text into lines and cells, which take many times its room."""
+    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
+        raise InputError(f"has more than the limit of {MAX_LINES:,} lines", name)
+    start = 0
+    while len(text) - start > MAX_LINE_LENGTH:
+        end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
+        if end < 0:
+            problem = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters"
+            raise InputError(problem, name, text.count("\n", 0, start) + 1)
+        start = end + 1
+
+
 def clean_text(text: str) -> str:
     """In NFC, and without the invisible marks that copying leaves."""
     if text.isascii() and text.isprintable():
@@ -103,6 +118,7 @@ class Document:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if "\0" in text:
             raise self._not_text(text.count("\n", 0, text.index("\0")) + 1)
+        _check_lines(text, self.name)
         return clean_text(text)
 
     @cached_property

@@ -21,15 +21,29 @@ from corpora_tools.files import Document, check_size, clean_text
 
 MAX_ROWS = 1_048_576
 MAX_CELLS = 20_000_000
+MAX_TAGS = 20_000_000
 MAX_CELL_LENGTH = 32_767
 
 # A reader may look for several kinds of header in one workbook.
 _PARSED: WeakKeyDictionary[Document, dict[str, list[list[str]]]] = WeakKeyDictionary()
 
 
-def _sheets(document: Document) -> dict[str, list[list[str]]]:
+def _check_archive(document: Document) -> None:
+    """openpyxl builds a whole row, or all the shared strings, before we could count them."""
     with zipfile.ZipFile(io.BytesIO(document.data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()), document.name)
+        tags = 0
+        for member in archive.infolist():
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("a compression that cannot be read a bounded piece at a time")
+            with archive.open(member) as file:
+                tags += file.read(member.file_size + 1).count(b"<")
+    if tags > MAX_TAGS:
+        raise InputError(f"holds more than the limit of {MAX_TAGS:,} XML tags", document.name)
+
+
+def _sheets(document: Document) -> dict[str, list[list[str]]]:
+    _check_archive(document)
     book = openpyxl.load_workbook(io.BytesIO(document.data), read_only=True, data_only=True)
     sheets: dict[str, list[list[str]]] = {}
     size = 0
@@ -41,8 +55,9 @@ def _sheets(document: Document) -> dict[str, list[list[str]]]:
         for row in sheet.iter_rows(values_only=True):
             size += len(row) + 1
             if size > MAX_CELLS or len(rows) == MAX_ROWS:
-                raise InputError(f"holds more than the limit of {MAX_CELLS:,} cells", document.name)
-            rows.append([clean_text(as_text(value)) for value in row])
+                limit = f"{MAX_CELLS:,} cells" if size > MAX_CELLS else f"{MAX_ROWS:,} rows"
+                raise InputError(f"holds more than the limit of {limit}", document.name)
+            rows.append(["" if value is None else clean_text(as_text(value)) for value in row])
     return sheets
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_LENGTH = 20
+MAX_SAMPLES = 10_000_000
 
 
 @runtime_checkable
@@ -54,6 +55,8 @@ def sample_table(
     """`sample`, as plain columns."""
     if not 1 <= max_length <= MAX_WORD_LENGTH:
         raise OptionError(f"the length limit must be from 1 to {MAX_WORD_LENGTH}; got {max_length}")
+    if n > MAX_SAMPLES:
+        raise OptionError(f"at most {MAX_SAMPLES:,} words can be drawn at once; got {n}")
     trees = {}
     if isinstance(model, TreeSampler):
         drawn, trees["tree"] = model.sample_trees(n, seed=seed, max_length=max_length)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from morphgram.compiled import kernel
+from morphgram.models.modelfile import check_type
 from morphgram.phonology import Alphabet, Form
 from morphgram.phonology.alphabet import MAX_SEGMENTS
 
@@ -67,6 +68,7 @@ class Lexicon:
         return {name: vars(self)[name] for name in ("symbols", "bases", "derived", "weights")}
 
     def check(self) -> None:
+        check_type(self.symbols, list[str])
         for segments, starts in (self.bases, self.derived):
             lengths = np.diff(starts)
             if not (

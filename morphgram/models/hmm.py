@@ -11,6 +11,7 @@ import numpy as np
 
 from corpora_tools.errors import OptionError
 from morphgram.compiled import kernel, lean_kernel
+from morphgram.models.modelfile import check_type
 from morphgram.models.ngram.chain import check_counts, draw_outcome, lidstone
 from morphgram.models.ngram.markov import MarkovModel
 from morphgram.models.word import TrainingData
@@ -133,6 +134,7 @@ class HMM(MarkovModel):
 
     def check_state(self) -> None:
         super().check_state()
+        check_type(self.tags_, list[str])
         check_counts(self.emissions_, self.emission_counts_, [self.vocabulary.unknown, self.size])
         if (self.size + 1) ** self.order > MAX_TRANSITIONS:
             raise ValueError("too many transitions")

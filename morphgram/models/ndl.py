@@ -14,9 +14,11 @@ import numpy as np
 from corpora_tools.errors import OptionError
 from morphgram.models.base import option
 from morphgram.models.edits import Lexicon, spelled
+from morphgram.models.modelfile import check_type
 from morphgram.models.pair import Output, PairData, PairModel
 from morphgram.models.phonotactics import EDGE
 from morphgram.phonology import Form
+from morphgram.ragged import check_array
 from morphgram.table import Table, from_rows
 
 # An edit is what goes, what comes, and where: "start", "inside", "end" or "whole".
@@ -112,10 +114,14 @@ class NDL(PairModel):
 
     def check_state(self) -> None:
         super().check_state()
-        if self.weights_.shape != (len(self._cue_numbers), len(self._notations)):
-            raise ValueError("the weights do not match the cues and changes")
+        check_type((self.decay_, self.cues_), tuple[float, list[Form]])
+        check_type((self.changes_, self.sites_), tuple[list[Change], dict[Edit, Counter]])
+        if any(not count >= 0 for seen in self.sites_.values() for count in seen.values()):
+            raise ValueError("not counts")
+        check_array(self.weights_, np.float32, (len(self.cues_), len(self._notations)), -1e30)
+        check_array(self.rows_.astype(float), np.float64, (len(self.changes_),))
         inside = {edit for change in self.changes_ for edit in change if edit[2] == "inside"}
-        if self.rows_.shape != (len(self.changes_),) or not inside <= self.sites_.keys():
+        if len(self._cue_numbers) != len(self.cues_) or not inside <= self.sites_.keys():
             raise ValueError("the counts do not match the changes")
 
     def _cues(self, base: Form) -> list[Form]:

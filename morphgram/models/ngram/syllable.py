@@ -7,6 +7,7 @@ import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.files import collector_paused
+from morphgram.models.modelfile import check_type
 from morphgram.models.ngram.chain import Chain, count_ngrams
 from morphgram.models.ngram.markov import SurfaceNGram
 from morphgram.models.word import TrainingData
@@ -87,6 +88,7 @@ class SyllableNGram(SurfaceNGram):
 
     def check_state(self) -> None:
         super().check_state()
+        check_type((self.syllables_, self.training_["predicted"]), tuple[list[str], int])
         self.pronouncer.check()
         if len(self.index) != len(self.syllables_):
             raise ValueError("a syllable is listed twice")

@@ -10,6 +10,8 @@ import numpy as np
 from corpora_tools.errors import ModelError
 
 STEP = np.dtype([("target", "i4"), ("source", "i4"), ("weight", "f8")])
+# Categories that all convert to one another take a third of the cube of their number: 240 fit.
+MAX_LINKS = 5_000_000
 
 
 def closure_steps(unary: Iterable[tuple[int, int, float]], is_max: bool) -> np.ndarray:
@@ -32,12 +34,17 @@ def closure_steps(unary: Iterable[tuple[int, int, float]], is_max: bool) -> np.n
     for rule in unary:
         link(*rule)
     queue = sorted((degree(symbol), symbol) for symbol in {*children, *parents})
-    forward, backward = [], []
+    forward, backward, links = [], [], 0
     while queue:
         queued_degree, pivot = heapq.heappop(queue)
         if degree(pivot) > queued_degree:
             heapq.heappush(queue, (degree(pivot), pivot))
             continue
+        if (links := links + degree(pivot)) > MAX_LINKS:
+            raise ModelError(
+                f"so many categories convert to one another that they pass the limit of "
+                f"{MAX_LINKS:,} links: merge some categories, or drop some conversions"
+            )
         row = children.pop(pivot)
         loop = row.pop(pivot, 0.0)
         if loop >= 1:
