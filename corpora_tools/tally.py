@@ -54,6 +54,6 @@ class Tally:
             f"{first.problem}\n"
             + "".join(f"  line {e.line}: {e.problem}\n" for e in others[:MAX_NAMED_ROWS])
             + f"{amount} rows are broken. Correct them, or leave them out with "
-            "`morphgram convert --skip-broken` (skip_broken=True)."
+            "--skip-broken (skip_broken=True), which `convert` and `train` take."
         )
         return InputError(problem, self.source, first.line)

@@ -13,7 +13,7 @@ from morphgram.table import Table, to_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_PARSER = "pcfg"
+DEFAULT_PARSER = "fragment"
 
 
 def parsing_model(model: ModelSource, preset: str | None = None) -> ParsingModel:

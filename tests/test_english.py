@@ -8,7 +8,7 @@ from english_checks import minimal_pairs_right, novel_words_right
 import morphgram as mg
 
 
-@pytest.fixture(scope="module", params=["pcfg"])
+@pytest.fixture(scope="module", params=["pcfg", "fragment"])
 def parser(request):
     return mg.load(request.param)
 
@@ -80,6 +80,11 @@ def test_novel_words_are_segmented_right(parser):
 
 def test_slor_prefers_the_base_that_an_affix_selects():
     assert minimal_pairs_right("pcfg").mean() >= 0.95
+
+
+def test_parse_gives_an_attested_word_its_known_tree_and_score_stays_with_the_pcfg():
+    assert mg.parse("irresponsibility").tree[0] == "(N (A in (A (N response) able)) ity)"
+    assert mg.score("teacher").model[0] == "pcfg"
 
 
 def test_the_paper_preset_has_no_inflection():

@@ -13,6 +13,7 @@ INPUT_HELP = {
     "encoding": "The encoding of the data, if it is misread.",
     "lexicon": "Extra known words: a treebank, a word list, or english.",
     "affix_labels": "Labels that mark affixes in the trees, separated by commas.",
+    "skip_broken": "Name broken rows and go on without them.",
     "features": "A table of phonological features.",
     "illicit": "A list of illicit sequences.",
 }
@@ -60,7 +61,9 @@ def _train_command(kind: str) -> click.Command:
             )
         )
     for name in loading.fit_inputs(cls):
-        parameters.append(click.Option([f"--{name.replace('_', '-')}"], help=INPUT_HELP.get(name)))
+        is_flag = inspect.signature(cls.fit).parameters[name].default is False
+        flag = name.replace("_", "-")
+        parameters.append(click.Option([f"--{flag}"], is_flag=is_flag, help=INPUT_HELP.get(name)))
 
     def train(data: str, output: str, **options: Any) -> None:
         # Only what was typed is passed on, so that a preset can fill in the rest.

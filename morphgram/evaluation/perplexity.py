@@ -111,7 +111,7 @@ def cross_validation_table(
         raise ModelError(f"{kind} is not a word model, so it has no perplexity")
     options = {"alpha": ALPHAS, **options}
     inputs = {name: options.pop(name) for name in fit_inputs(cls) if name in options}
-    reading = {name: inputs.pop(name) for name in ("affix_labels", "encoding") if name in inputs}
+    reading = {n: inputs.pop(n) for n in ("affix_labels", "encoding", "skip_broken") if n in inputs}
     grid = {n: list(v) if np.ndim(v) else [v] for n, v in options.items()}
     trials = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
     settings = [cls.configured(preset, **trial).settings for trial in trials]

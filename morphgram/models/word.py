@@ -66,12 +66,16 @@ class WordModel(Model):
         lexicon: Any = None,
         affix_labels: str | Sequence[str] = (),
         encoding: str | None = None,
+        skip_broken: bool = False,
     ) -> Self:
+        """Learns from anything that `corpora_tools.read_treebank` takes, with its options."""
         from corpora_tools.lexicons import read_lexicon
 
         if isinstance(affix_labels, str):
             affix_labels = affix_labels.replace(",", " ").split()
-        entries = corpora_tools.read_treebank(data, affix_labels=affix_labels, encoding=encoding)
+        entries = corpora_tools.read_treebank(
+            data, affix_labels=affix_labels, encoding=encoding, skip_broken=skip_broken
+        )
         if not entries:
             raise InputError("there are no trees to learn from")
         known = [] if lexicon is None else read_lexicon(lexicon)

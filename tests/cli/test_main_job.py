@@ -81,6 +81,13 @@ def test_a_bad_treebank_writes_no_model(run, tmp_path, text, message):
     assert [path.name for path in tmp_path.iterdir()] == ["bad.trees"]
 
 
+def test_broken_rows_are_skipped_only_on_request(run, tmp_path):
+    (tmp_path / "t.tsv").write_text("word\ttree\ncat\t(N cat)\ndog\t(N dog\n")
+    result = run("train", "pcfg", tmp_path / "t.tsv", "-o", tmp_path / "m", "--skip-broken")
+    assert "line 3" in result.stderr
+    assert mg.load(tmp_path / "m").vocabulary.forms == ["cat"]
+
+
 def test_a_damaged_or_missing_model_gets_a_plain_message(run, model):
     model.write_bytes(model.read_bytes()[:200])
     assert "damaged" in run("parse", "-m", model, "cat").stderr
