@@ -90,9 +90,9 @@ def convert(
 
 
 def _protect_inputs(inputs: list[Any], output: FilePath, settings: Settings) -> None:
-    from corpora_tools.java_writer import features_path
+    from corpora_tools.java import sibling
 
-    outputs = [output] if settings.features is None else [output, features_path(output)]
+    outputs = [output] if settings.features is None else [output, sibling(output, ".fea")]
     for path in (p for p in inputs if isinstance(p, str | os.PathLike) and os.path.isfile(p)):
         if any(os.path.exists(o) and os.path.samefile(path, o) for o in outputs):
             raise OptionError(f"the output would overwrite the input, {path}")

@@ -1,10 +1,12 @@
 """The `.in` and `.ill` files of Albright and Hayes's Minimal Generalization Learner."""
 
+import os
 import re
 from dataclasses import dataclass, field
 
 from corpora_tools.errors import InputError
-from corpora_tools.files import Document, FilePath
+from corpora_tools.files import Document, FilePath, suffix
+from corpora_tools.lists import read_illicit
 from corpora_tools.numerals import is_number
 from corpora_tools.records import Pair
 from corpora_tools.sources import open_document
@@ -48,6 +50,26 @@ def read_learner_file(source: FilePath | Document, *, encoding: str | None = Non
         [cells[0] for _, cells in illicit],
         tuple(name for _, cells in categories for name in cells),
     )
+
+
+def is_learner_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and suffix(source) == ".in"
+
+
+def sibling(path: FilePath, extension: str) -> str:
+    """The learner looks for its other files under the name of the `.in` file."""
+    return os.path.splitext(os.fspath(path).removesuffix(".gz"))[0] + extension
+
+
+def existing_sibling(path: FilePath, extension: str) -> str | None:
+    names = sibling(path, extension), sibling(path, extension.upper())
+    return next(filter(os.path.isfile, names), None)
+
+
+def own_illicit(path: FilePath, encoding: str | None = None) -> list[str]:
+    """The illicit sequences of a `.in` file, and of any `.ill` file beside it."""
+    files = filter(None, [path, existing_sibling(path, ".ill")])
+    return list(dict.fromkeys(s for file in files for s in read_illicit(file, encoding=encoding)))
 
 
 def _tag(text: str, frequency: float | None) -> str | None:

@@ -8,7 +8,9 @@ from string import ascii_uppercase
 
 from corpora_tools.errors import OptionError
 from corpora_tools.files import FilePath, suffix
+from corpora_tools.java import sibling
 from corpora_tools.records import FeatureTable, Pair
+from corpora_tools.spacing import mostly_spaced
 from corpora_tools.writers import write_lines, write_records
 
 log = logging.getLogger(__name__)
@@ -31,7 +33,7 @@ def write_learner_files(
     if features and os.fspath(path) == "-":
         raise OptionError("features go in a file of their own, so give the output a name")
     forms = [form for pair in pairs for form in (pair.base, pair.derived)]
-    spaced = _is_spaced(forms)
+    spaced = mostly_spaced(forms, features.values if features else ())
     split: Callable[[str], list[str]] = str.split if spaced else list
     segments = chain.from_iterable(map(split, [*forms, *test_forms]))
     stand_ins = _stand_ins(chain(segments, features.values if features else ()), spaced)
@@ -62,13 +64,8 @@ def write_learner_files(
         ],
     )
     if features:
-        write_lines(features_path(path), _feature_lines(features, stand_ins))
+        write_lines(sibling(path, ".fea"), _feature_lines(features, stand_ins))
     return stand_ins
-
-
-def features_path(path: FilePath) -> str:
-    """The learner looks for its features under the name of the `.in` file."""
-    return os.path.splitext(os.fspath(path).removesuffix(".gz"))[0] + ".fea"
 
 
 def write_features(path: FilePath, features: FeatureTable) -> None:
@@ -88,12 +85,6 @@ def write_illicit(path: FilePath, sequences: Sequence[str]) -> None:
             raise OptionError("segments of several characters need stand-ins; write a .in file")
         sequences = ["Illicit sequences:", *(s.replace(" ", "") for s in sequences), "end"]
     write_lines(path, sequences)
-
-
-def _is_spaced(forms: list[str]) -> bool:
-    """Whether spaces separate segments, not words: then most of the pieces are short."""
-    pieces = [piece for form in forms for piece in form.split()]
-    return len(pieces) > len(forms) and sum(map(len, pieces)) < 2 * len(pieces)
 
 
 def _stand_ins(segments: Iterable[str], spaced: bool) -> dict[str, str]:

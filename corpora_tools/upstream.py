@@ -18,6 +18,7 @@ Fetch = Callable[[str], Path]
 
 _FIRST_VOWEL = re.compile(r"(?=[aeiouæɔəɚɛɪʊʌ])")
 _ITALIAN_SEGMENT = re.compile(r"t[ʃs]|d[ʒz]|.")
+_ENGLISH_SYMBOLS = {"r": "ɹ", "əʊ": "o", "eɪ": "e", "ː": ""}
 _DEVOICED = {"b": "p", "g": "k", "v": "f", "z": "s"}
 _BOUNDARIES = "ϵ⋊⋉"
 
@@ -156,18 +157,33 @@ def _sigmorphon_ratings(fetch: Fetch) -> list[Rating]:
 
 
 def _sigmorphon_trials(fetch: Fetch) -> list[Rating]:
-    return [
-        Rating(
-            float(row["past_rating"]),
-            f"{row['lemma']}>{row['form']}",
-            row["lemma"],
-            row["form"],
-            subject=row["pid"],
-            phonotactic_rating=float(row["lemma_rating"]),
-            extra={key: row[key] for key in ("list", "num", "condition", "isreal")},
+    """In the transcription of the pairs. `word` keeps the task's own."""
+    is_german = fetch("trials").name.startswith("deu")
+    trials = []
+    for row in _rows(fetch("trials"), "pid"):
+        base, derived = (_retranscribed(row[key], is_german) for key in ("lemma", "form"))
+        trials.append(
+            Rating(
+                float(row["past_rating"]),
+                f"{row['lemma']}>{row['form']}",
+                base,
+                derived,
+                subject=row["pid"],
+                class_="regular" if _is_regular(base, derived, is_german) else "irregular",
+                phonotactic_rating=float(row["lemma_rating"]),
+                extra={key: row[key] for key in ("list", "num", "condition", "isreal")},
+            )
         )
-        for row in _rows(fetch("trials"), "pid")
-    ]
+    return trials
+
+
+def _retranscribed(form: str, is_german: bool) -> str:
+    """A solid form of the task, as Wilson and Li write it."""
+    if is_german:
+        return " ".join(re.findall(".ː?", form.replace("\u032f", "")))
+    for old, new in _ENGLISH_SYMBOLS.items():
+        form = form.replace(old, new)
+    return " ".join(form)
 
 
 def _sigmorphon_features(fetch: Fetch) -> FeatureTable:

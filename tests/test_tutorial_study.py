@@ -16,18 +16,31 @@ SECTION = (
 )
 
 
-def test_the_real_ratings_give_the_published_table(shared, tmp_path, monkeypatch):
-    folder = tmp_path / "datasets/sigmorphon-eng"
-    folder.mkdir(parents=True)
-    for remote in DATASETS["sigmorphon-eng"].parts.values():
-        shutil.copy(shared(f"data/upstream/{remote.path}"), folder)
+@pytest.fixture(autouse=True)
+def downloaded(shared, tmp_path, monkeypatch):
+    for name in ("sigmorphon-eng", "sigmorphon-deu"):
+        folder = tmp_path / "datasets" / name
+        folder.mkdir(parents=True)
+        for remote in DATASETS[name].parts.values():
+            shutil.copy(shared(f"data/upstream/{remote.path}"), folder)
     monkeypatch.setattr(datasets, "cache_dir", lambda: tmp_path)
+
+
+# Wilson and Li's German file has gəheːnt twice, and lacks its rival.
+@pytest.mark.parametrize(("language", "missing"), [("eng", []), ("deu", ["g ə h oː n ə n"])])
+def test_the_trials_are_written_and_classed_as_the_mean_ratings_are(language, missing):
+    trials, means = (
+        {(r.base, r.derived, r.class_) for r in read_ratings(f"sigmorphon-{language}:{part}")}
+        for part in ("trials", "ratings")
+    )
+    assert [derived for _, derived, _ in trials - means] == missing
+
+
+def test_the_real_ratings_give_the_published_table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(re.search(r"```text\n(.*?)```", SECTION, re.DOTALL)[1], names)
 
-    theirs = {(rating.base, rating.derived) for rating in read_ratings("sigmorphon-eng:ratings")}
-    assert {(trial.base, trial.derived) for trial in names["trials"]} <= theirs
     assert "1,659 ratings of 144 words by 71 subjects" in (tmp_path / "past-tenses.html").read_text(
         "utf-8"
     )

@@ -11,9 +11,9 @@ from importlib.resources import files
 from typing import Any, NamedTuple, TypeAlias
 
 from morphgram.models.analogy import LISTED_SHARE, Analogy, once_per_base, resegmented
-from morphgram.models.companions import Companion, find_companion
 from morphgram.models.edits import spelled
 from morphgram.models.mgl import MGL
+from morphgram.models.mgl.companions import Companion, find_companion
 from morphgram.models.ndl import NDL
 from morphgram.models.pair import Output, PairData, PairModel
 from morphgram.models.phonotactics import Phonotactics, count_grams
@@ -85,13 +85,8 @@ class Ensemble(PairModel):
         self.companion_ = companion = find_companion(data.bases, data.derived)
         self.placers_ = {}
         if companion:
-            derived, places = zip(*map(companion.split, data.bases, data.derived), strict=True)
-            affixed = [
-                companion.insert(b, b, p) or b for b, p in zip(data.bases, places, strict=True)
-            ]
-            placed = data._replace(derived=affixed)
+            data, placed = companion.separate(data)
             self.placers_ = {name: self._trained(name, {}, placed) for name in _PLACERS}
-            data = data._replace(derived=list(derived))
         self.parts_ = {n: self._trained(n, self.recipe_["parts"][n], data) for n in _PARTS}
         self.grams_ = [count_grams(forms, self.recipe_["order"]) for forms in data[:2]]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -13,9 +14,10 @@ import numpy as np
 import corpora_tools
 from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
 from corpora_tools.files import collector_paused
+from corpora_tools.java import existing_sibling, is_learner_file
 from corpora_tools.records import FeatureTable, Pair
 from morphgram.models.base import Model, option
-from morphgram.phonology import Alphabet, Form, Written, english
+from morphgram.phonology import Alphabet, Form, Written, english, stress
 from morphgram.phonology.alphabet import BUILT_IN
 from morphgram.table import Table, from_rows, to_frame
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["base", "derived", "score", "rule", "scope", "hits"]
+
+log = logging.getLogger(__name__)
 
 
 class PairData(NamedTuple):
@@ -89,12 +93,16 @@ class PairModel(Model):
     ) -> Self:
         """Learns from a file, a DataFrame, `Pair`s, or tuples of base, derived and frequency.
 
-        `features` is a table or its file, or "ipa", "letters" or "none"; by default IPA and
-        spelling are told apart. `illicit` is a file or a list of sequences.
+        `features` is a table or its file, or "ipa", "letters" or "none"; by default it is the
+        `.fea` file beside a `.in` file, or else IPA and spelling are told apart. `illicit` is a
+        file or a list of sequences.
         """
         pairs = corpora_tools.read_pairs(data, encoding=encoding)
         if not pairs:
             raise InputError("there are no pairs to learn from")
+        if features is None and is_learner_file(data) and (own := existing_sibling(data, ".fea")):
+            log.info("The features are those of %s.", own)
+            features = corpora_tools.read_features(own, encoding=encoding)
         built_in = features is None or (isinstance(features, str) and features in BUILT_IN)
         if not built_in and not isinstance(features, FeatureTable):
             features = corpora_tools.read_features(features)
@@ -111,8 +119,15 @@ class PairModel(Model):
         )
         self.start_fitting(data, len(pairs))
         self.alphabet_ = alphabet.state()
+        self.remember_stress(training.bases)
         self.learn(training)
         return self
+
+    def remember_stress(self, bases: Sequence[Form]) -> None:
+        """Keeps the training bases if they mark stress, to supply the mark where it is left out."""
+        phonetic = self.alphabet.source in ("ipa", "table")
+        if phonetic and stress.is_mostly_stressed(bases, self.alphabet.values):
+            self.stressed_ = sorted({"\t".join(base) for base in bases})
 
     @classmethod
     def english(cls, preset: str | None = None, **options: Any) -> Self:
@@ -142,11 +157,7 @@ class PairModel(Model):
     @cached_property
     def spoken(self) -> Self | None:
         """The English default's model of sound; the default itself is the model of spelling."""
-        if "spoken_" not in vars(self):
-            return None
-        twin = type(self)(**self.settings)
-        vars(twin).update(self.spoken_)
-        return twin
+        return self._twin(self.spoken_) if "spoken_" in vars(self) else None
 
     def wug(
         self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
@@ -172,7 +183,7 @@ class PairModel(Model):
         if k is not None and k < 1:
             raise OptionError(f"k must be at least 1; got {k}")
         texts = [bases] if isinstance(bases, str) else list(bases)
-        read = {text: self.read(text) for text in dict.fromkeys(texts)}
+        read = self.read_bases(texts)
         rows: dict[str, list[tuple[Any, ...]]] = {}
         for model in dict.fromkeys(model for model, _ in read.values()):
             own = {text: written for text, (reader, written) in read.items() if reader is model}
@@ -190,14 +201,21 @@ class PairModel(Model):
         if not (isinstance(pairs, list) and all(hasattr(pair, "derived") for pair in pairs)):
             pairs = corpora_tools.read_pairs(pairs)
         groups: dict[PairModel, list[tuple[int, Form, Form]]] = {}
+        supplied: dict[str, str] = {}
         for index, pair in enumerate(pairs):
             model, base = _placed(pair, self.read, pair.base, pair.derived)
             _, form = _placed(pair, self.read, pair.derived, pair.base)
-            groups.setdefault(model, []).append((index, base.segments, form.segments))
+            stressed, forms = model._stressed(pair.base, base, supplied).segments, [form.segments]
+            if stressed != base.segments:
+                forms = stress.stressings(form.segments, stressed)
+            groups.setdefault(model, []).extend((index, stressed, each) for each in forms)
+        _report_stress(supplied)
         outputs: dict[int, Output] = {}
         for model, group in groups.items():
             indices, bases, derived = zip(*group, strict=True)
-            outputs.update(zip(indices, model.judge(bases, derived, statistic), strict=True))
+            for index, output in zip(indices, model.judge(bases, derived, statistic), strict=True):
+                if index not in outputs or not output.score <= outputs[index].score:
+                    outputs[index] = output
         return self._table([(p.base, p.derived, *outputs[n][1:]) for n, p in enumerate(pairs)])
 
     def with_words(self, table: Table, words: int = 10) -> Table:
@@ -217,6 +235,16 @@ class PairModel(Model):
             return self.spoken, english.read_transcription(text, self.spoken.alphabet)
         return self, english.read_spelling(text, self.alphabet)
 
+    def read_bases(self, texts: Iterable[str]) -> dict[str, tuple[Self, Written]]:
+        """`read` of each distinct base, with a stress mark if it lacks one that it should have."""
+        read: dict[str, tuple[Self, Written]] = {}
+        supplied: dict[str, str] = {}
+        for text in dict.fromkeys(texts):
+            model, written = self.read(text)
+            read[text] = model, model._stressed(text, written, supplied)
+        _report_stress(supplied)
+        return read
+
     def chosen_statistic(self, statistic: str | None) -> str:
         if statistic is None:
             return self.statistics[0]
@@ -229,12 +257,32 @@ class PairModel(Model):
 
     def check_state(self) -> None:
         self.alphabet.check()
+        if not all(isinstance(base, str) for base in vars(self).get("stressed_", ())):
+            raise ValueError("not a list of forms")
         if self.spoken:
             self.spoken.check_state()
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and pickles leave the caches behind."""
         return self.settings | self._learned() | {"_name": self.name}
+
+    def _twin(self, state: dict[str, Any]) -> Self:
+        twin = type(self)(**self.settings)
+        vars(twin).update(state)
+        return twin
+
+    def _stressed(self, text: str, base: Written, supplied: dict[str, str]) -> Written:
+        """The base with any missing stress mark, which is then noted in `supplied`."""
+        if "stressed_" in vars(self) and not stress.has_stress(base.segments):
+            form = self._stress.supply(base.segments)
+            if form != base.segments:
+                base = base._replace(segments=form, pieces=form)
+                supplied[text] = base.write(form)
+        return base
+
+    @cached_property
+    def _stress(self) -> stress.Stress:
+        return stress.Stress(base.split("\t") for base in self.stressed_)
 
     def _learned(self) -> dict[str, Any]:
         return {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
@@ -257,6 +305,17 @@ def _ranked(outputs: Iterable[Output]) -> list[Output]:
     for output in sorted(outputs, key=lambda output: -output.score):
         best.setdefault(output.derived, output)
     return list(best.values())
+
+
+def _report_stress(supplied: dict[str, str]) -> None:
+    if supplied:
+        shown = ", ".join(f"{typed} as {read}" for typed, read in list(supplied.items())[:5])
+        log.warning(
+            "The training bases mark stress, so it is guessed from them where it is missing. "
+            "Read %s%s. Type the mark to choose another stress.",
+            shown,
+            f", and {len(supplied) - 5:,} more" * (len(supplied) > 5),
+        )
 
 
 def _placed(record: Any, read: Callable[..., Any], *texts: str) -> Any:

@@ -17,7 +17,7 @@ from morphgram.models.mgl.state import all_counts, rule_state
 from morphgram.notation import literals
 from morphgram.notation.lines import Line
 from morphgram.notation.mgl_alphabet import read_alphabet, split
-from morphgram.notation.mgl_syntax import EXAMPLE, NOTATION, Record, segments_with
+from morphgram.notation.mgl_syntax import EXAMPLE, NOTATION, STEPS, Record, segments_with
 from morphgram.phonology import Form
 from morphgram.phonology.alphabet import MAX_SEGMENTS, Alphabet
 from morphgram.phonology.classes import NaturalClasses
@@ -44,21 +44,36 @@ _EDGE = Side(is_open=False)
 
 
 def read_mgl(text: str, source: str | None) -> MGL:
-    sections: list[list[Line]] = [[]]
-    for line in NOTATION.lines(text, source):
-        if line.tree[0] != "spoken":
-            sections[-1].append(line)
-        elif len(sections) == 1:
-            sections.append([])
-        else:
-            raise line.error("a rule set has only one %spoken part")
-    settings = [line for lines in sections for line in lines if line.tree[0] == "setting"]
-    model, *twins = (
-        _Reader(literals.configured(MGL, settings), lines).model(source) for lines in sections
-    )
-    for twin in twins:
-        vars(model)["spoken_"] = {n: vars(twin)[n] for n in ("training_", "alphabet_", "rules_")}
+    lines = list(NOTATION.lines(text, source))
+    settings = [line for line in lines if line.tree[0] == "setting"]
+
+    def read(section: list[Line]) -> MGL:
+        main, placing = _divided(section, "companion")
+        model = _Reader(literals.configured(MGL, settings), main).model(source)
+        model.remember_stress([model.rules.tails.spelling.decode(b) for b, _ in model.rules.rows])
+        if placing:
+            reader = _Reader(literals.configured(MGL, settings), placing)
+            model.companion_ = reader.companion(placing[0])
+            model.placer_ = _learned(reader.model(source))
+        return model
+
+    written, spoken = _divided(lines, "spoken")
+    model = read(written)
+    if spoken:
+        vars(model)["spoken_"] = _learned(read(spoken))
     return model
+
+
+def _divided(lines: list[Line], directive: str) -> tuple[list[Line], list[Line]]:
+    """The lines before a directive, and those from it on."""
+    at, *further = [n for n, line in enumerate(lines) if line.tree[0] == directive] or [len(lines)]
+    if further:
+        raise lines[further[0]].error(f"a rule set has only one %{directive} part")
+    return lines[:at], lines[at:]
+
+
+def _learned(model: MGL) -> dict[str, Any]:
+    return {name: value for name, value in vars(model).items() if name.endswith("_")}
 
 
 class _Reader:
@@ -76,6 +91,13 @@ class _Reader:
         for line in lines:
             if line.tree[0] in ("rule", "pair", "rewrite"):
                 getattr(self, line.tree[0])(line, *line.tree[1:])
+
+    def companion(self, line: Line) -> tuple[Form, int]:
+        _, side, form = line.tree
+        affix = self._form(line, form)
+        if line.values[side] not in STEPS or not affix:
+            raise line.error("give before or after, and an affix: %companion before ge", side)
+        return affix, STEPS[line.values[side]]
 
     def pair(self, line: Line, base: Any, arrow: int, derived: Any, counts: int | None) -> None:
         forms = self._form(line, base), self._form(line, derived)
@@ -205,7 +227,7 @@ class _Reader:
             frame = tuple((encode(old), place) for old, place, _ in sites)
             return Change(frame, tuple(encode(new) for _, _, new in sites))
 
-        learner = Learner([], tails, multisite=False)
+        learner = Learner([], tails, {})
         learner.pairs = [(encode(base), encode(derived)) for base, derived, _ in self.pairs]
         learner.repairs = Repairs({encode(old): encode(new) for old, new in self.rewrites.items()})
         learner.changes = sorted({change_of(rule.sites) for rule in self.rules}, key=repr)

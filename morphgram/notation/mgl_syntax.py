@@ -15,7 +15,10 @@ DIRECTIVES = {
     "%features": "syllabic voice",
     "%segment": "b 0 1",
     "%spoken": "",
+    "%companion": "before ge",
 }
+# The step of a companion affix, by its side of the main change.
+STEPS = {"before": 1, "after": -1}
 UNSPECIFIED_MARK = "."
 MAX_SCOPE = 10**9
 

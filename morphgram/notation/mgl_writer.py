@@ -11,7 +11,7 @@ from morphgram.models.mgl.ruleset import Rule, Side
 from morphgram.models.mgl.statistics import lower_limit
 from morphgram.notation.literals import escaped, quoted, setting_lines, written_number
 from morphgram.notation.mgl_alphabet import split
-from morphgram.notation.mgl_syntax import NOTATION, UNSPECIFIED_MARK, segments_with
+from morphgram.notation.mgl_syntax import NOTATION, STEPS, UNSPECIFIED_MARK, segments_with
 from morphgram.phonology.alphabet import UNSPECIFIED
 
 # Up to this many members are easier to read than their features.
@@ -52,7 +52,12 @@ class _Writer:
             ),
             "Segments": self._alphabet_lines(),
         }
-        return [f"# {t}\n{body}" for t, lines in sections.items() if (body := "\n".join(lines))]
+        blocks = [f"# {t}\n{body}" for t, lines in sections.items() if (body := "\n".join(lines))]
+        if (companion := self.model.companion) and self.model.placer:
+            side = next(name for name, step in STEPS.items() if step == companion.step)
+            blocks.append(" ".join(["%companion", side, *map(_segment, companion.affix)]))
+            blocks += _Writer(self.model.placer).blocks()
+        return blocks
 
     def _alphabet_lines(self) -> Iterator[str]:
         alphabet = self.alphabet

@@ -14,8 +14,9 @@ import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.records import FeatureTable
+from corpora_tools.spacing import mostly_spaced
 from morphgram.phonology import ipa
-from morphgram.phonology.segments import Form, Written, mostly_spaced, solid_pattern
+from morphgram.phonology.segments import Form, Written, solid_pattern
 
 UNSPECIFIED = -1
 BUILT_IN = ("ipa", "letters", "none")

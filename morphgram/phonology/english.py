@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
+from corpora_tools.spacing import mostly_spaced
 from morphgram.phonology import ipa
 from morphgram.phonology.alphabet import Alphabet
-from morphgram.phonology.segments import Form, Written, mostly_spaced
+from morphgram.phonology.segments import Form, Written
 
 # Clusters that no past tense ends in: unequal voicing, and two alveolar stops.
 ILLICIT = [

@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
@@ -44,23 +44,6 @@ def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int,
     while start + end < most and first[-1 - end] == second[-1 - end]:
         end += 1
     return start, end
-
-
-def mostly_spaced(forms: Iterable[str], inventory: Collection[str] = ()) -> bool:
-    """Whether spaces separate segments (`g ɪ v`), rather than words (`give up`)."""
-    votes = 0
-    for form in forms:
-        tokens = form.split()
-        short = sum(token in inventory or sum(map(_is_letter, token)) <= 2 for token in tokens)
-        if len(tokens) > 1:
-            votes += 1 if short >= 0.75 * len(tokens) else -1
-        elif not short:
-            votes -= 1
-    return votes > 0
-
-
-def _is_letter(character: str) -> bool:
-    return character.isalpha() and unicodedata.category(character) != "Lm"
 
 
 def solid_pattern(

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import corpora_tools
 import morphgram as mg
 from morphgram.loading import from_bytes
-from morphgram.models.companions import Companion, find_companion
 from morphgram.models.ensemble import Ensemble, Evidence
+from morphgram.models.mgl.companions import Companion, find_companion
 
 KINDS = ["analogy", "ndl", "ensemble"]
 every_kind = pytest.mark.parametrize("kind", KINDS)

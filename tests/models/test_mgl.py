@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
+import corpora_tools
 import morphgram as mg
 from corpora_tools.records import FeatureTable
 from morphgram.loading import from_bytes
@@ -106,7 +107,11 @@ def test_a_circumfix_depends_on_how_the_word_begins(base, participle):
 
 
 def test_three_sites():
-    found = best(mg.train("mgl", GERMAN), "stringen", "gestrungen")
+    found = best(
+        mg.train("mgl", [pair for pair in GERMAN if pair[1].startswith("ge")]),
+        "stringen",
+        "gestrungen",
+    )
     assert found.rule.startswith("∅ → ge / # __ Y & i → u (last) & X ")
     assert (found.hits, found.scope) == (3, 3)
     assert best(mg.train("mgl", GERMAN, preset="plain"), "stringen", "gestrungen").score == 0
@@ -200,3 +205,60 @@ def test_a_damaged_model_is_refused(name, damage):
     model.rules_[name] = damage(model.rules_[name])
     with pytest.raises(mg.ModelError, match="damaged"):
         from_bytes(model.to_bytes())
+
+
+STRESSED = [
+    *((f"{a}ˈ{b}o", f"{a}{b}ˈare") for a, b in [("p", "arl"), ("l", "av"), ("k", "ant")]),
+    *((f"{a}ˈ{b}o", f"{a}{b}ˈare") for a, b in [("dir", "ad"), ("rip", "os")]),
+    *((f"{a}ˈ{b}o", f"{a}{b}ˈare") for a, b in [("m", "edit"), ("l", "imit")]),
+    *((f"{a}ˈ{b}o", f"{a}ˈ{b}ere") for a, b in [("inv", "ad"), ("ev", "ad")]),
+]
+
+
+@pytest.mark.parametrize("kind", ["mgl", "analogy", "ndl", "ensemble"])
+def test_a_missing_stress_mark_is_supplied_and_reported(kind, caplog):
+    model = from_bytes(mg.train(kind, STRESSED).to_bytes())
+    marked = model.wug(["rabˈado", "rˈabito"]).drop(columns="base")
+    assert "stress" not in caplog.text
+    assert model.wug(["rabado", "rabito"]).drop(columns="base").equals(marked)
+    assert "rabado as rabˈado, rabito as rˈabito" in caplog.text
+    typed = [("rabado", "rabadare"), ("rabado", "rabadˈare"), ("rabˈado", "rabadˈare")]
+    assert set(model.score_pairs(typed).score) == set(marked.score[marked.derived == "rabadˈare"])
+
+
+def test_stress_is_left_alone_where_the_training_bases_mostly_lack_it(caplog):
+    assert best(mg.train("mgl", [*REGULAR, ("ˈzɪp", "ˈzɪpt")]), "glɪp", "glɪpt").score > 0
+    assert "stress" not in caplog.text
+
+
+def test_a_learner_file_brings_the_files_beside_it(tmp_path):
+    rows = [("ap", "apt"), ("ak", "akt"), ("ab", "abd"), ("ag", "agd"), ("am", "amd")]
+    voice = {s: (int(s not in "ptk"), int(s == "a")) for s in "abdgkmpt"}
+    features, path = FeatureTable(("voice", "vowel"), voice), tmp_path / "verbs.in"
+    corpora_tools.write_learner_files(
+        path, corpora_tools.read_pairs(rows), features=features, illicit=["pd"]
+    )
+    (tmp_path / "verbs.ill").write_text("kd\nend\n")
+    model = mg.train("mgl", path, preset="ah2003")
+    assert model.alphabet.names == ["voice", "vowel"]
+    assert model.rewrites == {"pd": "pt", "kd": "kt"}
+    assert mg.train("analogy", path).alphabet.source == "table"
+    assert mg.train("mgl", path, features="none").alphabet.source == "none"
+
+
+def test_a_common_infix_has_a_class_on_one_side_at_a_time():
+    pairs = [(f"{c}{v}{e}", f"{c}um{v}{e}") for c in "ptks" for v in "aei" for e in ("l", "nd")]
+
+    def rules(limit):
+        table = mg.train("mgl", pairs, two_classes=limit).rule_table()
+        columns = (table[c] for c in ("rule", "scope", "hits", "left_class", "right_class"))
+        return set(zip(*columns, strict=True))
+
+    full, limited = rules(0), rules(len(pairs) - 1)
+    assert rules(len(pairs)) == full
+    both = {rule for rule in full if all(rule[3:])}
+    assert both
+    assert full - both <= limited
+    assert not any(all(rule[3:]) for rule in limited)
+    found = mg.train("mgl", pairs, two_classes=1).wug("kelt", k=1)
+    assert found.derived.tolist() == ["kumelt"]

@@ -123,7 +123,9 @@ def test_multisite_counts_equal_a_scan_with_each_rules_outputs(stems, table):
     rows = [inflections[kind](stem) for stem, kind in stems]
     rules = fitted(rows, table, multisite=True).rules
     scope, hits = [0] * len(rules), [0] * len(rules)
-    for base, derived in rows:
+    assert [base for base, _ in rules.rows] == [base for base, _ in rows]
+    # These lack any companion affix.
+    for base, derived in rules.rows:
         for number, output in rules.applicable(base):
             scope[number] += 1
             hits[number] += output == derived

@@ -62,15 +62,15 @@ def test_ah2003_gives_javas_scores_and_phonology(shared, ah2003):
     }
 
 
-def test_the_original_files_bring_their_own_illicit_sequences(shared, ah2003):
-    data, features = shared("data/mgl/CELEXFull.in"), shared("data/mgl/CELEXFull.fea")
-    assert mg.train("mgl", data, features=features, preset="ah2003").summary() == (
+def test_the_original_files_bring_their_own_features_and_illicit_sequences(shared, ah2003):
+    assert mg.train("mgl", shared("data/mgl/CELEXFull.in"), preset="ah2003").summary() == (
         ah2003.summary() | {"segments": "solid"}
     )
 
 
-def test_rabado_gets_all_four_infinitives(shared):
-    found = mg.train("mgl", shared("data/wug/italian.train.tsv")).wug("rabˈado")
+@pytest.mark.parametrize("base", ["rabˈado", "rabado"])
+def test_rabado_gets_all_four_infinitives(shared, base):
+    found = mg.train("mgl", shared("data/wug/italian.train.tsv")).wug(base)
     assert found.derived[0] == "rabadˈare"
     assert set(found.derived[found.score > 0]) >= {"rabˈadere", "rabadˈere", "rabadˈire"}
 
@@ -82,4 +82,6 @@ def test_german_participles_keep_their_ge(shared):
     circumfixed = held_out[held_out.derived.str.match("g ə .* t$")]
     assert (model.score_pairs(circumfixed).score > 0).mean() > 0.95
     assert model.wug(["ɛrlauən", "ʃtrɪŋən"], k=1).derived.tolist() == ["ɛrlaut", "gəʃtrɪŋt"]
+    assert model.wug("ruːtən", k=1).derived[0] == "gəruːtət"
+    assert (model.wug(held_out.base, k=1).derived.values == held_out.derived.values).mean() > 0.7
     assert model.score_pairs([("ʃtrɪŋən", "gəʃtrʊŋən")]).score[0] > 0

@@ -72,13 +72,18 @@ def sites(frame: Frame, form: str) -> list[Site]:
     kept = [""] * prefixed
     done = 0
     for target, place in frame[prefixed : len(frame) - suffixed]:
-        found, nth = occurrences(target, stem), int(place)
-        if abs(nth) > len(found) or (at := found[nth - (nth > 0)]) < done:
+        if (at := stem.rfind(target) if place == -1 else _nth(target, stem, int(place))) < done:
             return []
         kept.append(stem[done:at])
         done = at + len(target)
     kept += [stem[done:], *[""] * suffixed]
     return [Site(stem[::-1] * suffixed, stem * prefixed, tuple(kept))]
+
+
+def _nth(target: str, form: str, nth: int) -> int:
+    """Where an occurrence starts, counted from the end if `nth` is negative; or -1."""
+    found = occurrences(target, form)
+    return found[nth - (nth > 0)] if abs(nth) <= len(found) else -1
 
 
 def occurrences(target: str, form: str) -> list[int]:

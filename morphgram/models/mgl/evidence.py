@@ -11,11 +11,11 @@ from morphgram.models.mgl.changes import Site
 from morphgram.models.mgl.index import Visit, applies
 from morphgram.models.mgl.ruleset import RuleSet
 
-Pairs = list[tuple[str, str]]
+Rows = list[int]
 
 
-def evidence(rules: RuleSet, numbers: Iterable[int], most: int) -> dict[int, tuple[Pairs, Pairs]]:
-    """For each rule, up to `most` of its hits and of its exceptions, the most frequent first."""
+def evidence(rules: RuleSet, numbers: Iterable[int], most: int) -> dict[int, tuple[Rows, Rows]]:
+    """For each rule, up to `most` rows of its hits and of its exceptions, most frequent first."""
     wanted = set(numbers)
     by_frequency = np.argsort(-np.nan_to_num(rules.state["frequencies"]), kind="stable")
     rows = [rules.rows[row] for row in by_frequency]
@@ -25,7 +25,7 @@ def evidence(rules: RuleSet, numbers: Iterable[int], most: int) -> dict[int, tup
     }
     with_base = defaultdict(list)
     for row, (base, _) in enumerate(rows):
-        with_base[base].append(rows[row])
+        with_base[base].append(row)
         for _, site, visits in rules.index.visits(base):
             for visit in visits:
                 if visit[0] in visitors:
@@ -45,12 +45,12 @@ def evidence(rules: RuleSet, numbers: Iterable[int], most: int) -> dict[int, tup
             if number in wanted:
                 parts = [outcomes(v, change) for v in visits_made if applies(v, excluded)]
                 hits, misses = ([row for part in parts for row in part[n]] for n in (0, 1))
-                found[number] = (
-                    [rows[row] for row in nsmallest(most, hits)],
-                    [rows[row] for row in nsmallest(most, misses)],
-                )
+                found[number] = nsmallest(most, hits), nsmallest(most, misses)
     for number in wanted - found.keys():
         pair = rules.pairs[number - rules.generalized]
-        same = with_base[pair[0]]
-        found[number] = [p for p in same if p == pair][:most], [p for p in same if p != pair][:most]
-    return found
+        own = with_base[pair[0]]
+        found[number] = [r for r in own if rows[r] == pair], [r for r in own if rows[r] != pair]
+    return {
+        number: (by_frequency[hits[:most]].tolist(), by_frequency[misses[:most]].tolist())
+        for number, (hits, misses) in found.items()
+    }

@@ -5,7 +5,7 @@ meet at one node of a trie and part there, and its tail depends only on which br
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -13,6 +13,8 @@ from morphgram.models.mgl.contexts import EDGE, Tails
 
 # The left and right contexts of a word, or the literals of a rule, each read away from the change.
 Sides: TypeAlias = tuple[str, str]
+# Whether the left and the right side may have a class.
+Classed: TypeAlias = tuple[bool, bool]
 
 
 class Generalizer:
@@ -21,27 +23,31 @@ class Generalizer:
         self._merges = lru_cache(maxsize=4096)(self._merged_tails)
 
     def contexts(
-        self, words: Collection[Sides], right_classes: bool = True
-    ) -> Iterator[tuple[Sides, list[int]]]:
-        """Literals, each with the tails (of both sides together) that follow them in some merge."""
+        self, words: Collection[Sides], classes: Sequence[Classed]
+    ) -> Iterator[tuple[Sides, set[int]]]:
+        """Literals, each with the tails (of both sides together) that follow them in some merge.
+
+        The merges are made once for each of `classes`.
+        """
         for left, sharing in _forks(words, 0):
             for right, merged in _forks(sharing, 1):
                 i, j = len(left), len(right)
                 upcoming = {(each[0][i : i + 2], each[1][j : j + 2]) for each in merged}
                 # Of the second segment, all that matters is whether there is one.
                 branches = {(a[:1] * len(a), b[:1] * len(b)) for a, b in upcoming}
-                if found := self._tails(branches, right_classes):
+                if found := {tails for each in classes for tails in self._tails(branches, *each)}:
                     yield (left, right), found
 
-    def _tails(self, branches: set[Sides], right_classes: bool) -> list[int]:
+    def _tails(self, branches: set[Sides], left_classes: bool, right_classes: bool) -> list[int]:
         lefts, rights = map(frozenset, zip(*branches, strict=True))
-        left_tails, right_tails = self._merges(lefts, True), self._merges(rights, right_classes)
+        left_tails = self._merges(lefts, left_classes)
+        right_tails = self._merges(rights, right_classes)
         if rights == {""} or lefts == {""}:
             found = [(left, right) for left in left_tails for right in right_tails]
         else:
             # Two tails make a rule if each is a merge of the words that the other lets in.
             flipped = {(right, left) for left, right in branches}
-            with_right = self._partners(right_tails, flipped, True)
+            with_right = self._partners(right_tails, flipped, left_classes)
             found = [
                 (left, right)
                 for left, partners in self._partners(left_tails, branches, right_classes).items()
@@ -69,10 +75,13 @@ class Generalizer:
     def _merged_tails(self, branches: frozenset[str], classes: bool) -> frozenset[int]:
         """The tails of the merges of words that take these branches and share no more literals."""
         tails = self.tails
+        if not classes:
+            parting = len({branch[:1] for branch in branches}) > 1
+            return frozenset([tails.anything] * parting + [EDGE] * ("" in branches))
         merges: set[int] = set()
         seen: list[tuple[str, int]] = []
         for branch in branches - {""}:
-            bits = tails[branch] if classes else tails.anything
+            bits = tails[branch]
             merges.update([merge | bits for merge in merges])
             merges.update([other | bits for segment, other in seen if segment != branch[0]])
             seen.append((branch[0], bits))

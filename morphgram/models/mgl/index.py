@@ -27,15 +27,19 @@ class CellIndex:
             for step in (*left, _HERE, *right):
                 node = node.setdefault(step, {})
             node[_HERE] = number
-        # A frame is only tried on forms with the ending, and an inner segment, that it replaces.
-        self._by_ending: dict[str, dict[str, list[int]]] = {}
+        # A frame is only tried on forms with the ending, start and inner parts that it replaces.
+        by_ends: dict[str, dict[str, dict[str, list[tuple[int, str, str]]]]] = {}
         for frame in self._tries:
-            *others, (ending, place) = frames[frame]
-            if place != "suffix":
-                others, ending = list(frames[frame]), ""
-            segment = "".join(target for target, _ in others)[:1]
-            self._by_ending.setdefault(ending, {}).setdefault(segment, []).append(frame)
-        self._ending_sizes = sorted(set(map(len, self._by_ending)))
+            ends = {place: target for target, place in frames[frame]}
+            ending, start = ends.pop("suffix", ""), ends.pop("prefix", "")
+            inner = list(ends.values()) or [""]
+            by_segment = by_ends.setdefault(ending, {}).setdefault(start, {})
+            by_segment.setdefault(inner[0][:1], []).append((frame, inner[0], inner[-1]))
+        self._by_ends = {
+            ending: (sorted(set(map(len, by_start))), by_start)
+            for ending, by_start in by_ends.items()
+        }
+        self._ending_sizes = sorted(set(map(len, by_ends)))
 
     def visits(self, form: str) -> Iterator[tuple[int, Site, list[Visit]]]:
         """Each frame and site at which the form reaches any cells, with its visits to them."""
@@ -63,13 +67,15 @@ class CellIndex:
                     yield frame, site, visits
 
     def candidate_frames(self, form: str) -> list[int]:
-        found: list[int] = []
+        found: list[tuple[int, str, str]] = []
         segments = ("", *dict.fromkeys(form))
         for size in self._ending_sizes:
-            if size <= len(form) and (frames := self._by_ending.get(form[len(form) - size :])):
-                for segment in segments:
-                    found += frames.get(segment, ())
-        return found
+            if size <= len(form) and (starts := self._by_ends.get(form[len(form) - size :])):
+                for length in starts[0]:
+                    if length <= len(form) and (frames := starts[1].get(form[:length])):
+                        for segment in segments:
+                            found += frames.get(segment, ())
+        return [frame for frame, first, last in found if first in form and last in form]
 
 
 def applies(visit: Visit, excluded: int) -> bool:

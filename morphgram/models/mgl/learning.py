@@ -5,7 +5,8 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import count
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from morphgram.models.mgl.matching import Matcher
 from morphgram.models.mgl.repairs import Repairs, learn_rewrites
 
 MAX_RULES = 10_000_000
+
+# The contexts in which each change is seen.
+Words: TypeAlias = dict[Change, set[Sides]]
 
 
 class Rules(NamedTuple):
@@ -40,11 +44,10 @@ class _Tally(NamedTuple):
 class Learner:
     """Call `learn_phonology` and `add_doppelgangers`, if wanted, and then `learn_rules`."""
 
-    def __init__(self, pairs: Sequence[tuple[str, str]], tails: Tails, multisite: bool) -> None:
+    def __init__(self, pairs: Sequence[tuple[str, str]], tails: Tails, words: Words) -> None:
         self.pairs, self.tails = pairs, tails
         self.repairs = Repairs({})
         self.cells: list[Cell] = []
-        words = _words_by_change(pairs, multisite)
         # A change seen in one word never generalizes.
         self.changes = sorted((change for change in words if len(words[change]) > 1), key=repr)
         self._words = [words[change] for change in self.changes]
@@ -66,9 +69,9 @@ class Learner:
                 if self.repairs.output(site, replacements) == derived != site.apply(replacements):
                     self._words[change].add(site[:2])
 
-    def learn_rules(self, frequencies: np.ndarray) -> tuple[Rules, np.ndarray]:
+    def learn_rules(self, frequencies: np.ndarray, two_classes: int) -> tuple[Rules, np.ndarray]:
         """The rules that have hits, and rows of their scope, hits, token scope and token hits."""
-        rules = self._generalize()
+        rules = self._generalize(two_classes)
         distinct, visits, successes = self._walk(frequencies)
         cells = np.array([cell for cell, _, _ in distinct], int)
         earlier = np.array([distinct.get(previous, -1) for _, _, previous in distinct], int)
@@ -95,7 +98,7 @@ class Learner:
                 for site in sites(frame, base):
                     yield site, self._options[frame], derived
 
-    def _generalize(self) -> Rules:
+    def _generalize(self, two_classes: int) -> Rules:
         generalizer = Generalizer(self.tails)
         unconditioned = self.tails.both(self.tails.anything, self.tails.anything)
         frame_numbers = {frame: number for number, frame in enumerate(self.frames)}
@@ -103,10 +106,12 @@ class Learner:
         total = 0
         for change, ((frame, _), words) in enumerate(zip(self.changes, self._words, strict=True)):
             # Classes at both ends of a word would multiply the rules, and predict no better.
-            right_classes = len(frame) == 1 or frame[-1][1] != "suffix"
-            for literals, found in generalizer.contexts(words, right_classes):
+            classes = [(True, len(frame) == 1 or frame[-1][1] != "suffix")]
+            if frame[0][1] == "infix" and 0 < two_classes < len(words):
+                classes = [(True, False), (False, True)]
+            for literals, found in generalizer.contexts(words, classes):
                 if literals == ("", "") and frame[0][1] == "infix":
-                    found = [context for context in found if context != unconditioned]
+                    found.discard(unconditioned)
                 blocks.append(((frame_numbers[frame], *literals), change, sorted(found)))
                 if (total := total + len(found)) > MAX_RULES:
                     raise InputError(
@@ -160,14 +165,36 @@ class Learner:
         return [] if number is None else [number]
 
 
-def _words_by_change(pairs: Sequence[tuple[str, str]], multisite: bool) -> dict[Change, set[Sides]]:
-    words: dict[Change, set[Sides]] = defaultdict(set)
+def words_by_change(pairs: Sequence[tuple[str, str]], multisite: bool) -> Words:
+    words: Words = defaultdict(set)
     single = {}
     for pair in dict.fromkeys(pairs):
         single[pair], site = factor(*pair)
         words[single[pair]].add(site[:2])
     for base, change in multisite_changes(single) if multisite else ():
         words[change].update(site[:2] for site in sites(change.frame, base))
+    return words
+
+
+def words_by_placement(pairs: Sequence[tuple[str, str]], affix: str, step: int) -> Words:
+    """For pairs that only add a companion affix, or do nothing.
+
+    Inside a word, the affix changes all that lies between it and the edge: aus -> ausge. Where it
+    is absent, either end of the word may be the reason, as ver- and -ieren are in German.
+    """
+    words: Words = defaultdict(set)
+    near, far = ("prefix", "suffix")[::step]
+    for base, derived in dict.fromkeys(pairs):
+        turned, added = base[::step], affix[::step] * (base != derived)
+        at = next(n for n in count() if turned[:n] + added + turned[n:] == derived[::step])
+        changes = [Change(((turned[:at][::step], near),), ((turned[:at] + added)[::step],))]
+        if not added:
+            changes.append(Change((("", far),), ("",)))
+        for change in changes:
+            words[change].update(site[:2] for site in sites(change.frame, base))
+        if at:
+            # The bare particle, which makes one rule fit whatever stem follows it.
+            words[changes[0]].add(("", ""))
     return words
 
 

@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-import corpora_tools
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.java import is_learner_file, own_illicit
 from morphgram.models.base import option
-from morphgram.models.mgl import ruleset, statistics
+from morphgram.models.mgl import placement, ruleset, statistics
+from morphgram.models.mgl.companions import Companion, find_companion
 from morphgram.models.mgl.contexts import Spelling, Tails
 from morphgram.models.mgl.evidence import evidence
 from morphgram.models.mgl.impugnment import ceilings
-from morphgram.models.mgl.learning import Learner
+from morphgram.models.mgl.learning import Learner, words_by_change, words_by_placement
 from morphgram.models.mgl.notation import Notation
 from morphgram.models.mgl.state import all_counts, rule_state
 from morphgram.models.pair import Output, PairData, PairModel
-from morphgram.phonology import Form
+from morphgram.phonology import Form, Written
 from morphgram.phonology.classes import NaturalClasses
 from morphgram.phonology.english import ILLICIT
 from morphgram.table import Table, to_frame
@@ -39,13 +38,14 @@ class MGL(PairModel):
     kind = "mgl"
     statistics = statistics.STATISTICS
     presets: ClassVar[dict[str, dict[str, Any]]] = {
-        "plain": {"confidence": 0.75, "multisite": False, "phonology": False},
+        "plain": {"confidence": 0.75, "multisite": False, "phonology": False, "two_classes": 0},
         "ah2003": {
             "confidence": 0.55,
             "multisite": False,
             "doppelgangers": True,
             "impugnment": True,
             "upper_confidence": 0.95,
+            "two_classes": 0,
         },
     }
 
@@ -55,38 +55,65 @@ class MGL(PairModel):
     doppelgangers: bool = option(False, "Let repaired forms shape a change's contexts.")
     impugnment: bool = option(False, "Discount a rule that owes its record to a narrower one.")
     upper_confidence: float = option(0.75, "The level of the upper limit in impugnment.")
+    two_classes: int = option(
+        500, "The most words in which an infix gets a class on both sides at once; 0 for no limit."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in ("confidence", "upper_confidence"):
             if not 0.5 <= (level := getattr(self, name)) < 1:
                 raise OptionError(f"{name} must be at least 0.5 and below 1; got {level}")
+        if self.two_classes < 0:
+            raise OptionError(f"two_classes must be 0 or more; got {self.two_classes}")
 
     def fit(
         self, data: Any, features: Any = None, illicit: Any = None, encoding: str | None = None
     ) -> Self:
         """With doppelgangers, a `.in` file's own illicit sequences serve if no others are given."""
-        own_list = isinstance(data, str | os.PathLike) and ".in" in Path(data).suffixes
-        if illicit is None and own_list and self.doppelgangers and self.phonology:
-            illicit = corpora_tools.read_illicit(data, encoding=encoding)
+        if illicit is None and is_learner_file(data) and self.phonology:
+            own = own_illicit(data, encoding)
+            if self.doppelgangers:
+                illicit = own
+            elif own:
+                log.info("The illicit sequences of %s are used only with doppelgangers.", data)
         return super().fit(data, features, illicit, encoding)
 
     def learn(self, data: PairData) -> None:
+        if self.multisite and (companion := find_companion(data.bases, data.derived)):
+            data, placed = companion.separate(data)
+            placer = self._twin({"training_": self.training_, "alphabet_": self.alphabet_})
+            placer._learn_rules(placed, companion)
+            self.companion_ = companion.affix, companion.step
+            self.placer_ = placer._learned()
+        self._learn_rules(data)
+
+    def _learn_rules(self, data: PairData, placed: Companion | None = None) -> None:
         encode = self._tails.spelling.encode
         pairs = list(zip(map(encode, data.bases), map(encode, data.derived), strict=True))
-        learner = Learner(pairs, self._tails, self.multisite)
+        if placed:
+            words = words_by_placement(pairs, encode(placed.affix), placed.step)
+        else:
+            words = words_by_change(pairs, self.multisite)
+        learner = Learner(pairs, self._tails, words)
         if self.phonology and data.illicit:
             learner.learn_phonology(list(map(encode, data.illicit)))
             if self.doppelgangers:
                 learner.add_doppelgangers()
         elif data.illicit:
             log.warning("Phonology is off, so the illicit sequences are not used.")
-        elif self.phonology and self.doppelgangers and self.alphabet.source != "letters":
+        elif (
+            self.phonology
+            and self.doppelgangers
+            and self.alphabet.source != "letters"
+            and not placed
+        ):
             log.warning("No phonology is learned: that needs a list of illicit sequences.")
         frequencies = np.nan_to_num(data.frequencies)
-        rules, found = learner.learn_rules(frequencies)
+        rules, found = learner.learn_rules(frequencies, self.two_classes)
         counts = all_counts(learner, rules, found, frequencies, self.confidence)
-        if self.impugnment:
+        # Otherwise be- would lend its lack of ge- to every word in b.
+        if self.impugnment or placed:
             most = ceilings(rules, found, learner.cells, self._tails, self.upper_confidence)
             counts.adjusted[: len(most)] = np.minimum(counts.adjusted[: len(most)], most)
         self.rules_ = rule_state(learner, rules, data.frequencies)
@@ -101,6 +128,16 @@ class MGL(PairModel):
     @cached_property
     def rules(self) -> ruleset.RuleSet:
         return ruleset.RuleSet(self.rules_, self._tails, self.confidence)
+
+    @cached_property
+    def companion(self) -> Companion | None:
+        """An affix that is learned apart, if there is one. `rules` then never see it."""
+        return Companion(*self.companion_) if "companion_" in vars(self) else None
+
+    @cached_property
+    def placer(self) -> Self | None:
+        """The rules that only add the companion affix, or withhold it."""
+        return self._twin(self.placer_) if self.companion else None
 
     @property
     def rewrites(self) -> dict[str, str]:
@@ -120,13 +157,19 @@ class MGL(PairModel):
             n = ranking.order.item(rank)
             return ranking.scores.item(n), self._text(n), counts.scope.item(n), counts.hits.item(n)
 
-        return [
+        found = [
             [
                 Output(spelling.decode(form), *columns(rank))
                 for form, rank in ranking.best(spelling.encode(base)).items()
             ]
             for base in bases
         ]
+        if self.companion and self.placer:
+            placed = self.placer.batch_outputs(bases, statistic)
+            return list(
+                map(partial(placement.combined, self.companion, statistic), bases, found, placed)
+            )
+        return found
 
     def explain(
         self,
@@ -145,15 +188,18 @@ class MGL(PairModel):
         if "base" in table:
             forms = zip(table["base"], table["derived"], strict=True)
             models = [self.read(base, derived or "")[0] for base, derived in forms]
-        rows = list(zip(models, table["rule"], strict=True))
-        listed = {}
-        for model in set(models):
-            numbers = {text: model._numbers[text] for own, text in rows if own is model and text}
-            found, form = evidence(model.rules, numbers.values(), words), model._notation.form
-            for text, number in numbers.items():
-                listed[model, text] = [
-                    ", ".join(f"{form(base)} → {form(derived)}" for base, derived in pairs)
-                    for pairs in found[number]
+        parts = table.get("part", ["main"] * len(models))
+        rows = list(zip(models, parts, map(placement.main_rule, table["rule"]), strict=True))
+        listed: dict[Any, Any] = {}
+        for model, part in {row[:2] for row in rows}:
+            owner = model.placer if part == "companion" and model.placer else model
+            texts = {text for *key, text in rows if key == [model, part] and text}
+            found = evidence(owner.rules, [owner._numbers[text] for text in texts], words)
+            # The two parts of a rule set that was written by hand may have different pairs.
+            shown = model if owner.rules_["bases"] == model.rules_["bases"] else owner
+            for text in texts:
+                listed[model, part, text] = [
+                    ", ".join(map(shown._written_pair, own)) for own in found[owner._numbers[text]]
                 ]
         columns = [listed.get(row, [None, None]) for row in rows]
         return table | {"support": [c[0] for c in columns], "exceptions": [c[1] for c in columns]}
@@ -170,12 +216,19 @@ class MGL(PairModel):
                 raise OptionError("only the English default has separate rules for sound")
             return self.spoken.rule_table(base, statistic)
         statistic = self.chosen_statistic(statistic)
-        model, written = (self, None) if base is None else self.read(base)
-        rules, ranking, notation = model.rules, model._ranking(statistic), model._notation
+        model, written = (self, None) if base is None else self.read_bases([base])[base]
+        shown = base, written, statistic, self.impugnment or bool(model.placer)
+        table = model._rule_table(*shown)
+        return placement.listed(table, model.placer._rule_table(*shown)) if model.placer else table
+
+    def _rule_table(
+        self, base: str | None, written: Written | None, statistic: str, impugned: bool
+    ) -> Table:
+        rules, ranking, notation = self.rules, self._ranking(statistic), self._notation
         numbers = ranking.order
         table: Table = {}
         if written:
-            spelling = model._tails.spelling
+            spelling = self._tails.spelling
             outputs = dict(rules.applicable(spelling.encode(written.segments)))
             numbers = numbers[np.isin(numbers, list(outputs))]
             table["base"] = [base] * len(numbers)
@@ -184,15 +237,15 @@ class MGL(PairModel):
         counts = statistics.Counts(*(column[numbers] for column in rules.counts))
         change = cache(notation.change)
         table |= {
-            "rule": list(map(model._text, numbers.tolist(), listed)),
+            "rule": list(map(self._text, numbers.tolist(), listed)),
             "score": ranking.scores[numbers],
             "scope": counts.scope,
             "hits": counts.hits,
             "reliability": counts.hits / np.where(counts.scope, counts.scope, np.nan),
         }
-        if not model._missing_frequencies:
+        if not self._missing_frequencies:
             table |= {"token_scope": counts.token_scope, "token_hits": counts.token_hits}
-        if self.impugnment:
+        if impugned:
             table["unimpugned"] = statistics.lower_limit(counts.hits, counts.scope, self.confidence)
         frames = [rule.change.frame for rule in listed]
         return table | {
@@ -204,11 +257,18 @@ class MGL(PairModel):
         }
 
     def summary(self) -> dict[str, Any]:
-        return super().summary() | {"rules": len(self.rules), "rewrites": len(self.rewrites)}
+        summary = super().summary() | {"rules": len(self.rules), "rewrites": len(self.rewrites)}
+        if self.companion and self.placer:
+            summary["rules"] += len(self.placer.rules)
+            summary["companion"] = (" " * self.alphabet.spaced).join(self.companion.affix)
+        return summary
 
     def check_state(self) -> None:
         super().check_state()
         self.rules.check()
+        if self.companion and self.placer:
+            self.companion.check()
+            self.placer.check_state()
 
     def _ranking(self, statistic: str) -> ruleset.Ranking:
         if "token" in statistic and self._missing_frequencies:
@@ -219,6 +279,15 @@ class MGL(PairModel):
         if statistic not in ("adjusted-type", "length") and not self.rules.counts.scope.all():
             raise InputError(f"{statistic} needs hits and scope, and some rules have only a weight")
         return self.rules.ranking(statistic)
+
+    def _written_pair(self, row: int) -> str:
+        """A training pair as it was given, with any companion affix back in place."""
+        base, derived = map(self._tails.spelling.decode, self.rules.rows[row])
+        if self.companion and (placer := self.placer) and row < len(placer.rules.rows):
+            own, affixed = map(placer._tails.spelling.decode, placer.rules.rows[row])
+            place = self.companion.split(base, affixed)[1] if own == base else None
+            derived = self.companion.insert(base, derived, place) or derived
+        return " → ".join(map((" " * self.alphabet.spaced).join, (base, derived)))
 
     def _text(self, number: int, rule: ruleset.Rule | None = None) -> str:
         if number not in self._texts:

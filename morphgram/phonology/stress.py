@@ -1,0 +1,77 @@
+"""Supplies the stress mark of a form that was typed without one."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from morphgram.phonology import ipa
+from morphgram.phonology.segments import Form
+
+_PRIMARY = "ˈ"
+
+
+class Stress:
+    """Stresses a form as the known forms that are most like it are stressed.
+
+    Those are the ones that share most of its pattern of consonants and vowels, read from the end,
+    and among them, most of its last segments.
+    """
+
+    def __init__(self, known: Iterable[Sequence[str]]) -> None:
+        self._known = [(_key(form), _mark(form)) for form in known]
+        self._sharing = cache(self._with_key)
+
+    def supply(self, form: Form) -> Form:
+        if has_stress(form):
+            return form
+        key, size = _key(form), 0
+        while size < len(key) and self._sharing(key[: size + 1]):
+            size += 1
+        marks = Counter(mark for _, mark in self._sharing(key[:size]))
+        for (mark, following), _ in marks.most_common():
+            if following <= len(form):
+                at = len(form) - following
+                return (*form[:at], mark, *form[at:]) if mark else form
+        return form
+
+    def _with_key(self, start: Form) -> list[tuple[Form, tuple[str, int]]]:
+        if not start:
+            return self._known
+        return [each for each in self._sharing(start[:-1]) if each[0][: len(start)] == start]
+
+
+def has_stress(form: Sequence[str]) -> bool:
+    return any(map(_is_mark, form))
+
+
+def is_mostly_stressed(forms: Sequence[Form], inventory: Iterable[str]) -> bool:
+    marks = set(filter(_is_mark, inventory))
+    return bool(marks) and 2 * sum(not marks.isdisjoint(form) for form in forms) > len(forms)
+
+
+def stressings(form: Form, like: Form) -> list[Form]:
+    """An unmarked form as it is, and with the stress mark of `like` in each possible place."""
+    mark, _ = _mark(like)
+    if has_stress(form) or not mark:
+        return [form]
+    return [form, *((*form[:at], mark, *form[at:]) for at in range(len(form)))]
+
+
+@cache
+def _is_mark(segment: str) -> bool:
+    return ipa.canonical(segment) == _PRIMARY
+
+
+@cache
+def _shape(segment: str) -> str:
+    return "V" if (ipa.features(segment) or {}).get("syllabic") else "C"
+
+
+def _key(form: Sequence[str]) -> Form:
+    backwards = [segment for segment in reversed(form) if not _is_mark(segment)]
+    return (*map(_shape, backwards), "", *backwards)
+
+
+def _mark(form: Sequence[str]) -> tuple[str, int]:
+    """The last stress mark, if there is one, and how many segments follow it."""
+    return next(((s, n) for n, s in enumerate(reversed(form)) if _is_mark(s)), ("", 0))
