@@ -92,4 +92,4 @@ def test_an_unsmoothed_grammar_says_why_a_word_has_no_tree():
 def test_so_does_one_whose_affixes_have_labels():
     grammar = "N -> A Ness [1]\nA -> V Able [1] | 'kind' [1]\nV -> 'lock'\n"
     (problem,) = explain("lockness", grammar + "Ness -> 'ness'\nAble -> 'able'").problem
-    assert problem.endswith(("since no known compound joins V and Ness", "since lock is V, not A"))
+    assert problem.endswith("since no known compound joins V and Ness")

@@ -76,6 +76,13 @@ def test_a_command_takes_the_last_words_and_the_last_model_that_can_serve(run, s
     assert "'ness'" in shell(":show").stdout
 
 
+@pytest.mark.parametrize("options", ["--where type=root", "--sort count -n 2", "--summary"])
+def test_show_lists_what_the_command_does_whatever_came_before(run, shell, options):
+    line = f":show {options} --format tsv"
+    earlier, alone = shell(":show -n 1").stdout, run("show", "g", *options.split()).stdout
+    assert shell(":show -n 1", line).stdout == earlier + alone
+
+
 def test_a_whole_grammar_or_file_of_pairs_is_not_cut_short(run, shell, tmp_path):
     assert shell(":show --format grammar").stdout == run("show", "g", "--format", "grammar").stdout
     (tmp_path / "pairs.tsv").write_text("base\tderived\n" + "spling\tsplung\n" * 7)
