@@ -126,7 +126,7 @@ def _from_document(document: Document) -> Model:
 
 def _may_be_grammar(document: Document) -> bool:
     try:
-        return _has_rules(document.text) or document.suffix in _GRAMMAR_SUFFIXES
+        return document.suffix in _GRAMMAR_SUFFIXES or _has_rules(document.text)
     except InputError:
         return False
 

@@ -14,6 +14,7 @@ from morphgram.models.analogy import LISTED_SHARE, Analogy, once_per_base, reseg
 from morphgram.models.edits import spelled
 from morphgram.models.mgl import MGL
 from morphgram.models.mgl.companions import Companion, find_companion
+from morphgram.models.modelfile import check_type
 from morphgram.models.ndl import NDL
 from morphgram.models.pair import Output, PairData, PairModel
 from morphgram.models.phonotactics import Phonotactics, count_grams
@@ -119,6 +120,12 @@ class Ensemble(PairModel):
             part.check_state()
         if len(self.grams_) != 2 or not all(self.grams_) or not self.recipe_["weights"]:
             raise ValueError("the phonotactics or the weights are missing")
+        check_type((self.leaves_unchanged_, self.grams_), tuple[bool, list[dict[Form, int]]])
+        for grams in self.grams_:
+            if set(map(len, grams)) != {self.recipe_["order"]} or min(grams.values()) < 1:
+                raise ValueError("not counts of n-grams")
+        if self.companion:
+            self.companion.check()
         self._blend([(Output((), 0), Evidence(*[0] * len(Evidence._fields)))], "ensemble")
 
     @cached_property

@@ -76,6 +76,11 @@ class Alphabet:
     def check(self) -> None:
         if self.source not in ("table", *BUILT_IN) or self.matrix(self.values).ndim != 2:
             raise ValueError("not an alphabet")
+        are_texts = all(isinstance(text, str) for text in [*self.names, *self.values])
+        if not (are_texts and all(self.values) and isinstance(self.spaced, bool)):
+            raise ValueError("not segments and their features")
+        if not all(type(value) is int for row in self.values.values() for value in row):
+            raise ValueError("not values of features")
 
     def features(self, segment: str) -> list[int]:
         """The values of a segment that `read` has accepted, even one not seen in training."""

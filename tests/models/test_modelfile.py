@@ -1,10 +1,10 @@
-import io
 import json
-import zipfile
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
+from damaged_models import KINDS, damaged, members_of, packed, trained, use
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,22 +21,9 @@ def saved():
     return mg.train("pcfg", TREES).to_bytes()
 
 
-def repacked(content, change):
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    change(members)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
-    return buffer.getvalue()
-
-
 def with_document(content, **changes):
-    def change(members):
-        members["model.json"] = json.dumps(json.loads(members["model.json"]) | changes)
-
-    return repacked(content, change)
+    members = members_of(content)
+    return packed(members | {"model.json": json.dumps(json.loads(members["model.json"]) | changes)})
 
 
 def test_a_saved_model_scores_the_same_and_keeps_its_hash(tmp_path):
@@ -64,14 +51,14 @@ def test_a_newer_file_says_so(saved):
 
 
 def test_a_missing_plug_in_is_named(saved):
-    with pytest.raises(mg.ModelError, match="no formalism is called 'os.system'"):
+    with pytest.raises(mg.ModelError, match=r"no formalism is called 'os\.system'"):
         from_bytes(with_document(saved, kind="os.system"))
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(saved, monkeypatch):
     monkeypatch.setattr(modelfile, "MAX_BYTES", 10_000)
     with pytest.raises(mg.ModelError, match="limit"):
-        from_bytes(repacked(saved, lambda members: members.update(padding=bytes(20_000))))
+        from_bytes(packed(members_of(saved) | {"padding": bytes(20_000)}))
 
 
 def test_a_false_array_size_is_refused(saved):
@@ -92,18 +79,29 @@ def test_a_cut_or_flipped_file_is_refused_or_unharmed(saved, data):
         assert "damaged" in str(error) or "limit" in str(error)  # noqa: PT017
 
 
-@given(st.data())
-def test_altered_contents_give_rows_or_our_error(saved, data):
-    def change(members):
-        name = data.draw(st.sampled_from(sorted(name for name in members if members[name])))
-        content = bytearray(members[name])
-        content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
-        members[name] = content
+@pytest.mark.parametrize("kind", KINDS)
+def test_altered_contents_give_results_or_our_error(kind, tmp_path):
+    content = trained(kind, tmp_path).to_bytes()
+    assert use(content)
+    opened = [use(damaged(content, Random(seed).choice)[0]) for seed in range(100)]
+    assert set(opened) == {True, False}
 
-    try:
-        assert mg.parse(WORDS, from_bytes(repacked(saved, change))).word.tolist() == WORDS
-    except mg.ModelError:
-        return
+
+@pytest.mark.parametrize(
+    ("expected", "right", "wrong"),
+    [
+        (list[str], ["a"], ["a", 1]),
+        (tuple[str, int], ("a", 1), ("a", 1, 1)),
+        (tuple[str, ...], ("a", "b", "c"), ["a"]),
+        (dict[str, list[int]], {"a": [1]}, {"a": [0.5]}),
+        (dict[str, int], Counter("a"), {1: 1}),
+        (list[str | None], ["a", None], [0]),
+    ],
+)
+def test_check_type(expected, right, wrong):
+    modelfile.check_type(right, expected)
+    with pytest.raises(ValueError, match="not a"):
+        modelfile.check_type(wrong, expected)
 
 
 def test_an_unfitted_model_says_so():

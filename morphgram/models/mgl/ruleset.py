@@ -14,6 +14,7 @@ from morphgram.models.mgl.changes import Change, Site, factor, is_well_formed
 from morphgram.models.mgl.contexts import EDGE, Tails
 from morphgram.models.mgl.index import CellIndex, Visit, applies
 from morphgram.models.mgl.repairs import Repairs
+from morphgram.models.modelfile import check_type
 
 
 class Side(NamedTuple):
@@ -57,11 +58,13 @@ class RuleSet:
         return Rule(self.changes[own], *sides)
 
     def check(self) -> None:
+        check_type(self.state["open"], list[bool])
         rules, counts = self.state["rules"], self.counts
         tails = min(len(self.state["classes"]), len(self.state["open"]))
         sizes = np.array([[len(self.cells)], [len(self.changes)], [tails], [tails]])
         texts = [*self.state["bases"], *self.state["derived"], *self.state["classes"]]
         texts += [*self.state["cells"][1], *self.state["cells"][2], *self.repairs.rewrites.values()]
+        texts += [target for frame in self.state["frames"] for target, _ in frame]
         texts += [text for change in self.changes for text in change.replacements]
         sound = (
             rules.dtype.kind == "i"
