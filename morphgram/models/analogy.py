@@ -144,6 +144,8 @@ class Analogy(PairModel):
     def check_state(self) -> None:
         super().check_state()
         self.lexicon.check()
+        if len(set(self.lexicon.symbols)) != len(self.lexicon.symbols):
+            raise ValueError("a segment is listed twice")
 
     @cached_property
     def lexicon(self) -> Lexicon:

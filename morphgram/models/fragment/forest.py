@@ -26,6 +26,7 @@ from morphgram.segmentation.tokens import fold
 RERANKED = 4
 # One stored compound may have a vast number of derivations, so the search for more trees must end.
 MAX_DERIVATIONS_PER_TREE = 256
+ENOUGH_DERIVATIONS = 20_000
 # What the weights are before any learning.
 PRIOR = {"grammar": 1.0}
 
@@ -49,7 +50,8 @@ def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
         distinct = Index(joint_keys(words, nodes["key"][nodes["parent"] == NO_NODE])).distinct()
         has_more = np.bincount(words) == derivations
         is_short = has_more & (np.bincount(words[distinct]) < k)
-        if not is_short.any() or derivations >= MAX_DERIVATIONS_PER_TREE * k:
+        enough = min(MAX_DERIVATIONS_PER_TREE * k, ENOUGH_DERIVATIONS)
+        if not is_short.any() or derivations >= enough:
             break
         derivations *= 2
     is_reranked = ranks_within(words) < RERANKED
