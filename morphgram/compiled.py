@@ -37,11 +37,16 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
-def inner_kernel(function: Function) -> Function:
+def inner_kernel(function: Function, **options: bool) -> Function:
     """A lean kernel that only other kernels call, which halves the time to compile it."""
-    compiler = _njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS)
+    compiler = _njit(_nrt=False, no_cpython_wrapper=True, **_OPTIONS, **options)
     _watch(function)
     return cast(Function, compiler(function))
+
+
+def inlined_kernel(function: Function) -> Function:
+    """An inner kernel whose many arrays would take longer to pass than its work does."""
+    return inner_kernel(function, forceinline=True)
 
 
 def bound(function: Any, *fixed: Any) -> Callable[..., Any]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
+from morphgram.compiled import inlined_kernel, kernel
 from morphgram.hashing import SEED, interpolate, mix, new_table, observe
 from morphgram.ragged import Ragged
 from morphgram.segmentation.spelling import role_of
@@ -43,7 +43,7 @@ def _count_bigrams(table: np.ndarray, boundaries: np.ndarray) -> None:
         observe(table, mix(SEED, boundaries[row, 0]), boundaries[row, 1], boundaries[row, 3])
 
 
-@inner_kernel
+@inlined_kernel
 def follows(order: Order, left: int, right: int) -> float:
     """The probability that one token comes next after another."""
     by_role = order.role_given_role[role_of(left), role_of(right)] * order.token_given_role[right]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
+from morphgram.compiled import inlined_kernel, inner_kernel, kernel
 from morphgram.hashing import SEED, add, lookup, mix, slot
 from morphgram.ragged import Ragged
 from morphgram.segmentation.alignment import NO_EDIT, is_separator
@@ -70,7 +70,7 @@ class Lexicon(NamedTuple):
     same_key: np.ndarray  # the next form with the same key
     has_role: np.ndarray
     unknown_token: int
-    unknown_prior: float  # minus infinity where no root may be unknown
+    priors: np.ndarray  # by token; minus infinity for the unknown root if none may be unknown
     root_table: np.ndarray
     plausibility: tuple[float, float]
     shortest_stem: int  # of an unknown root, as typed
@@ -116,7 +116,7 @@ def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
     return same_key
 
 
-@inner_kernel
+@inlined_kernel
 def _cutoff(graph: Graph, start: int, beam: float) -> float:
     """What a reading of the letters from `start` on must score to stay.
 
@@ -139,7 +139,7 @@ def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: floa
     return index
 
 
-@inner_kernel
+@inlined_kernel
 def _add_arc(
     graph: Graph,
     start: int,
@@ -174,7 +174,7 @@ def _add_arc(
         place.best = max(place.best, node.ahead + prior)
 
 
-@inner_kernel
+@inlined_kernel
 def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: int) -> int:
     """Where the stem ends if the edit's inserted letters stand just before `end`."""
     first = inserted.offsets[edit]
@@ -197,7 +197,7 @@ def _extend(
     lexicon, spelling, order = search
     deleted, node = spelling.deleted, graph.nodes[target]
     right, initial = node.token, word[node.start] if node.start < len(word) else 0
-    unknown_bound = node.ahead + lexicon.unknown_prior - _LEAST_ROOT_COST
+    unknown_bound = node.ahead + lexicon.priors[lexicon.unknown_token] - _LEAST_ROOT_COST
     row = candidate_row(spelling, right, initial)
     for candidate in range(spelling.candidates.offsets[row], spelling.candidates.offsets[row + 1]):
         edit = spelling.candidates.values[candidate]
@@ -229,19 +229,18 @@ def _extend(
                     ):
                         continue
                     token = ROLES * form + role
-                    prior = np.log(order.token_given_role[token])
+                    prior = lexicon.priors[token]
                     # A silent affix could stand anywhere, so it gets less benefit of the doubt.
                     needed = _cutoff(graph, start, beam if start < end else 0.6 * beam)
                     needed -= prior + node.ahead
-                    if needed > 0:
+                    score = np.log(follows(order, token, right)) if needed < 0 else needed
+                    if score <= needed:
                         continue
                     ending = extend_ending(0, word, start, stem_end)
                     ending = extend_ending(ending, deleted.values, first, last)
                     boundary = Boundary(token, ending, right, np.int64(initial))  # type: ignore[arg-type]
                     spelled = np.log(edit_probability(spelling, boundary, edit))
-                    if spelled <= needed:
-                        continue
-                    score = spelled + np.log(follows(order, token, right))
+                    score += spelled
                     if score > needed:
                         _add_arc(
                             graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score
@@ -258,7 +257,7 @@ def _extend(
             _add_tail(search, graph, word, target, stem_end, edit, initial, known_lengths)
 
 
-@inner_kernel
+@inlined_kernel
 def _add_tail(
     search: Search,
     graph: Graph,
@@ -310,7 +309,7 @@ def _start_unknown_roots(
     limit = start
     while limit < len(word) and not is_separator(word[limit]):
         limit += 1
-    prior, (mean, leeway) = lexicon.unknown_prior, lexicon.plausibility
+    prior, (mean, leeway) = lexicon.priors[lexicon.unknown_token], lexicon.plausibility
     deleted = search.spelling.deleted.offsets
     for tail in graph.tails[: graph.sizes[TAILS]]:
         length, root = tail.stem_end - start, opening + tail.root

@@ -96,14 +96,16 @@ class Segmenter:
     def _search(self) -> Search:
         vocabulary, endings = self.vocabulary, new_table(len(self._keys.values))
         same_key = index_endings(endings, self._keys)
+        with np.errstate(divide="ignore"):
+            priors = np.log(self.order.token_given_role)
+        if not vocabulary.alpha:
+            priors[vocabulary.unknown_token] = -np.inf
         lexicon = Lexicon(
             compacted(endings),
             same_key,
             vocabulary.has_role,
             vocabulary.unknown_token,
-            np.log(self.order.token_given_role[vocabulary.unknown_token])
-            if vocabulary.alpha
-            else -np.inf,
+            priors,
             vocabulary.root_model.table,
             vocabulary.root_model.plausibility(),
             vocabulary.root_model.shortest_stem(),

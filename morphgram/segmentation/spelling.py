@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
+from morphgram.compiled import inlined_kernel, inner_kernel, kernel
 from morphgram.hashing import SEED, add, compacted, interpolate, lookup, mix, new_table, observe
 from morphgram.ragged import Ragged, offsets_of, pack_text
 from morphgram.segmentation.alignment import COPY_NEXT, COPY_PREVIOUS, NO_EDIT
@@ -92,14 +92,14 @@ def _trigger(right: int, initial: int) -> int:
     return mix(mix(SEED, role), initial if role in (PREFIX, ROOT) else right)
 
 
-@inner_kernel
+@inlined_kernel
 def candidate_row(spelling: Spelling, right: int, initial: int) -> int:
     """The row of `spelling.candidates` with the edits that may stand before this morpheme."""
     row = lookup(spelling.candidate_rows, _trigger(right, initial))
     return row if row else role_of(right) + 1
 
 
-@inner_kernel
+@inlined_kernel
 def _ending_context(boundary: Boundary, level: int) -> int:
     """Ever narrower: the roles; the letters that touch; the trigger with one to three letters."""
     roles = mix(SEED + level, 2 * role_of(boundary.right) + (boundary.left % ROLES == PREFIX))
@@ -115,7 +115,7 @@ def _pair_context(boundary: Boundary) -> int:
     return mix(mix(SEED, boundary.left), boundary.right)
 
 
-@inner_kernel
+@inlined_kernel
 def edit_probability(spelling: Spelling, boundary: Boundary, edit: int) -> float:
     probability = 1.0 if edit == NO_EDIT else 0.0
     for level in range(_ENDING_LETTERS + 2):
