@@ -207,7 +207,7 @@ class PairModel(Model):
             _, form = _placed(pair, self.read, pair.derived, pair.base)
             stressed, forms = model._stressed(pair.base, base, supplied).segments, [form.segments]
             if stressed != base.segments:
-                forms = stress.stressings(form.segments, stressed)
+                forms = stress.stressings(model._stress.moved(form.segments), stressed)
             groups.setdefault(model, []).extend((index, stressed, each) for each in forms)
         _report_stress(supplied)
         outputs: dict[int, Output] = {}
@@ -236,7 +236,7 @@ class PairModel(Model):
         return self, english.read_spelling(text, self.alphabet)
 
     def read_bases(self, texts: Iterable[str]) -> dict[str, tuple[Self, Written]]:
-        """`read` of each distinct base, with a stress mark if it lacks one that it should have."""
+        """`read` of each distinct base, with its stress marked as in the training bases."""
         read: dict[str, tuple[Self, Written]] = {}
         supplied: dict[str, str] = {}
         for text in dict.fromkeys(texts):
@@ -272,8 +272,8 @@ class PairModel(Model):
         return twin
 
     def _stressed(self, text: str, base: Written, supplied: dict[str, str]) -> Written:
-        """The base with any missing stress mark, which is then noted in `supplied`."""
-        if "stressed_" in vars(self) and not stress.has_stress(base.segments):
+        """The base stressed as training bases are. Any change is noted in `supplied`."""
+        if "stressed_" in vars(self):
             form = self._stress.supply(base.segments)
             if form != base.segments:
                 base = base._replace(segments=form, pieces=form)
@@ -282,7 +282,7 @@ class PairModel(Model):
 
     @cached_property
     def _stress(self) -> stress.Stress:
-        return stress.Stress(base.split("\t") for base in self.stressed_)
+        return stress.Stress([base.split("\t") for base in self.stressed_])
 
     def _learned(self) -> dict[str, Any]:
         return {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
@@ -311,8 +311,8 @@ def _report_stress(supplied: dict[str, str]) -> None:
     if supplied:
         shown = ", ".join(f"{typed} as {read}" for typed, read in list(supplied.items())[:5])
         log.warning(
-            "The training bases mark stress, so it is guessed from them where it is missing. "
-            "Read %s%s. Type the mark to choose another stress.",
+            "Stress is marked as in the training bases, and guessed from them where it is missing: "
+            "read %s%s.",
             shown,
             f", and {len(supplied) - 5:,} more" * (len(supplied) > 5),
         )

@@ -1,13 +1,15 @@
-"""Supplies the stress mark of a form that was typed without one."""
+"""Marks a typed form's stress as the training forms mark theirs."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 
 from morphgram.phonology import ipa
 from morphgram.phonology.segments import Form
 
 _PRIMARY = "ˈ"
+_MOSTLY = 0.95
 
 
 class Stress:
@@ -17,13 +19,21 @@ class Stress:
     and among them, most of its last segments.
     """
 
-    def __init__(self, known: Iterable[Sequence[str]]) -> None:
-        self._known = [(_key(form), _mark(form)) for form in known]
+    def __init__(self, known: Sequence[Sequence[str]]) -> None:
+        self._known = known
         self._sharing = cache(self._with_key)
+
+    def moved(self, form: Form) -> Form:
+        """Moves a mark from its syllable's start to the vowel, if that is the known forms' way."""
+        for at, (mark, following) in enumerate(pairwise(form)):
+            if _is_mark(mark) and _shape(following) == "C" and self._belongs_at_vowel(following):
+                vowel = next((n for n in range(at, len(form)) if _shape(form[n]) == "V"), at + 1)
+                return (*form[:at], *form[at + 1 : vowel], mark, *form[vowel:])
+        return form
 
     def supply(self, form: Form) -> Form:
         if has_stress(form):
-            return form
+            return self.moved(form)
         key, size = _key(form), 0
         while size < len(key) and self._sharing(key[: size + 1]):
             size += 1
@@ -34,9 +44,18 @@ class Stress:
                 return (*form[:at], mark, *form[at:]) if mark else form
         return form
 
+    def _belongs_at_vowel(self, following: str) -> bool:
+        marked = self._marked
+        at_vowel = sum(count for segment, count in marked.items() if _shape(segment) == "V")
+        return following not in marked and at_vowel >= _MOSTLY * marked.total()
+
+    @cached_property
+    def _marked(self) -> Counter[str]:
+        return Counter(b for form in self._known for a, b in pairwise(form) if _is_mark(a))
+
     def _with_key(self, start: Form) -> list[tuple[Form, tuple[str, int]]]:
         if not start:
-            return self._known
+            return [(_key(form), _mark(form)) for form in self._known]
         return [each for each in self._sharing(start[:-1]) if each[0][: len(start)] == start]
 
 

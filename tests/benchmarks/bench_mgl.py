@@ -1,6 +1,7 @@
 """The minimal generalization learner, beside the Java program's times on the same 4,253 verbs."""
 
 import random
+import re
 import tempfile
 from pathlib import Path
 
@@ -37,6 +38,12 @@ def nonce_verbs(pairs, count):
     return list(filter(None, made))
 
 
+def infixed(pairs):
+    """Simulated pairs: each base takes um before its first vowel, as in Tagalog."""
+    bases = (base.replace("ˈ ", "") for base, _, _ in pairs)
+    return [(base, re.sub("(?=[aeiouæɑɔəɚɛɪʊʌ])", "u m ", base, count=1)) for base in bases]
+
+
 def against_java(folder):
     verbs, features = DATA / "ah2003.train.tsv", DATA / "ah2003.features.tsv"
     for preset, java in JAVA_SECONDS.items():
@@ -64,6 +71,9 @@ def rows():
         large = lengthened(pairs, 100_000)
         seconds = cpu_seconds(lambda: mg.train("mgl", large), repeat=1)
         yield Row("train mgl", "API", "100,000 simulated pairs", seconds)
+        with_infix = infixed(large)
+        seconds = cpu_seconds(lambda: mg.train("mgl", with_infix), repeat=1)
+        yield Row("train mgl, one infix", "API", "100,000 simulated pairs", seconds)
 
         model, wugs = mg.train("mgl", pairs), nonce_verbs(pairs, 10_000)
         content = model.to_bytes()

@@ -226,6 +226,15 @@ def test_a_missing_stress_mark_is_supplied_and_reported(kind, caplog):
     assert set(model.score_pairs(typed).score) == set(marked.score[marked.derived == "rabadˈare"])
 
 
+def test_a_mark_at_the_start_of_its_syllable_moves_to_the_vowel():
+    model = mg.train("mgl", STRESSED)
+    assert model.wug("raˈblado").score.tolist() == model.wug("rablˈado").score.tolist()
+    onset, vowel = model.score_pairs([("raˈbado", "rabaˈdare"), ("rabˈado", "rabadˈare")]).score
+    assert onset == vowel > 0
+    by_syllable = mg.train("mgl", [("ˈparlo", "ˈparla"), ("ˈkanto", "ˈkanta")])
+    assert by_syllable.wug(["ˈlanto", "lanto"]).derived.tolist() == ["ˈlanta"] * 2
+
+
 def test_stress_is_left_alone_where_the_training_bases_mostly_lack_it(caplog):
     assert best(mg.train("mgl", [*REGULAR, ("ˈzɪp", "ˈzɪpt")]), "glɪp", "glɪpt").score > 0
     assert "stress" not in caplog.text

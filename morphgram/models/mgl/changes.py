@@ -64,6 +64,11 @@ def sites(frame: Frame, form: str) -> list[Site]:
     if first_place == "suffix":
         stem = form.removesuffix(first)
         return [Site(stem[::-1], "", (stem, ""))] if form.endswith(first) else []
+    if first_place == -1 and last_place == "suffix" and len(frame) == 2:
+        # Ablaut with a suffix, which a word may be tried with dozens of times.
+        stem = form.removesuffix(last)
+        at = stem.rfind(first) if form.endswith(last) else -1
+        return [Site(stem[::-1], "", (stem[:at], stem[at + len(first) :], ""))] if at >= 0 else []
     prefixed, suffixed = first_place == "prefix", last_place == "suffix"
     prefix, suffix = first * prefixed, last * suffixed
     if not (form.startswith(prefix) and form.endswith(suffix, len(prefix))):

@@ -44,6 +44,7 @@ class CellIndex:
     def visits(self, form: str) -> Iterator[tuple[int, Site, list[Visit]]]:
         """Each frame and site at which the form reaches any cells, with its visits to them."""
         tails, width = self.tails, self.tails.width
+        no_right = tails[""] << width
         for frame in self.candidate_frames(form):
             latest: dict[int, Visit] = {}
             for site in sites(self.frames[frame], form):
@@ -56,10 +57,11 @@ class CellIndex:
                     j = 0
                     while inner:
                         if (cell := inner.get(_HERE)) is not None:
-                            bits = tails[left[i : i + 2]] | tails[right[j : j + 2]] << width
+                            bits = tails[right[j : j + 2]] << width if right else no_right
+                            bits |= tails[left[i : i + 2]]
                             latest[cell] = visit = (cell, bits, latest.get(cell))
                             visits.append(visit)
-                        inner = inner.get(right[j : j + 1])
+                        inner = right and inner.get(right[j : j + 1])
                         j += 1
                     node = node.get(left[i : i + 1])
                     i += 1
