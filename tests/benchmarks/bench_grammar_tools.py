@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from harness import Row, command_seconds, cpu_seconds, report
@@ -18,8 +19,9 @@ from morphgram.sampling import sample
 
 def word_rows(model, folder):
     words = sample(100_000, model, seed=0).word.tolist()
-    for size in (10_000, 100_000):
-        some, label = words[:size], f"{size:,} raw words"
+    for size in (1, 10_000, 100_000):
+        plural = "s" * (size > 1)
+        some, label = words[:size], f"{size:,} raw word{plural}"
         scoring = (
             "score, which gives only the total",
             cpu_seconds(lambda w=some: mg.score(w, model)),
@@ -29,8 +31,9 @@ def word_rows(model, folder):
         )
         yield Row("explain", "API", label, cpu_seconds(lambda w=some: explain(w, model), 2))
         seconds = cpu_seconds(lambda n=size: sample(n, model, seed=1), 2)
-        yield Row("sample, with trees and spellings", "API", f"{size:,} words", seconds)
-        seconds = cpu_seconds(lambda w=some: reestimate(w, model, iterations=5, tolerance=0), 1)
+        yield Row("sample, with trees and spellings", "API", f"{size:,} word{plural}", seconds)
+        repeat = 2 if size == 1 else 1  # the first call loads the kernels
+        seconds = cpu_seconds(partial(reestimate, some, model, iterations=5, tolerance=0), repeat)
         yield Row("inside-outside, 5 iterations", "API", label, seconds)
     (path := folder / "words.txt").write_text("\n".join(words), "utf-8")
     yield Row("surprisal", "command", "100,000 raw words", command_seconds("surprisal", "-i", path))

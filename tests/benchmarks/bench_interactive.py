@@ -63,6 +63,7 @@ def rows():
         ("a word, five models", "pcfg hmm character syllable morpheme", WORDS),
         (":explain", "pcfg", [f":explain {word}" for word in WORDS]),
         (":wug", "pcfg", [f":wug {stem}" for stem in STEMS]),
+        (":show", "pcfg", [":show", ":show --sort count", ":show --where count>100"]),
     ]:
         size = f"slowest of {len(lines)}"
         yield Row(f"Shell answer: {job}", "command", size, slowest_answer(models, lines))
@@ -81,8 +82,10 @@ def rows():
         ("Draw trees as text", tree_text, lambda t: TreePrettyPrinter(t).text(unicodelines=True)),
         ("Draw trees as SVG", tree_svg, lambda t: TreePrettyPrinter(t).svg()),
     ]:
-        seconds, peer = (cpu_seconds(lambda f=f: list(map(f, trees))) for f in (ours, theirs))
-        yield Row(job, "API loop", f"{len(trees):,} trees", seconds, "NLTK TreePrettyPrinter", peer)
+        for some in trees[-1:], trees[::10], trees:
+            seconds, peer = (cpu_seconds(lambda f=f, t=some: [*map(f, t)]) for f in (ours, theirs))
+            size = f"{len(some):,} tree{'s' * (len(some) > 1)}"
+            yield Row(job, "API loop", size, seconds, "NLTK TreePrettyPrinter", peer)
 
 
 if __name__ == "__main__":

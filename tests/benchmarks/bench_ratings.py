@@ -59,10 +59,11 @@ def rows():
         yield from fit_rows(*files, ["score_a", "score_b", "score_c"], "16,539 trials", LME4)
     predictors = ["good", "fair", "noise"]
     with tempfile.TemporaryDirectory() as name:
-        files = Path(name, "large.csv"), Path(name, "large-items.csv")
-        for path, table in zip(files, simulate(1660, 6000, 60), strict=True):
-            table.to_csv(path, index=False)
-        yield from fit_rows(*files, predictors, "166,000 trials")
+        files = Path(name, "simulated.csv"), Path(name, "simulated-items.csv")
+        for study in simulate(10, 20, 1), simulate(1660, 6000, 60):
+            for path, table in zip(files, study, strict=True):
+                table.to_csv(path, index=False)
+            yield from fit_rows(*files, predictors, f"{len(study[0]):,} trials")
         study = simulate(166, 600, 6)
         seconds = cpu_seconds(lambda: to_html(evaluate_ratings(*study, predictors=predictors)))
         yield Row("Fits, comparisons and HTML report", "API", "16,600 trials", seconds)

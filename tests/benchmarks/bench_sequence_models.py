@@ -25,7 +25,6 @@ from corpora_tools.trees import leaves
 from morphgram.acceptability import score_table
 from morphgram.models.word import TrainingData
 from morphgram.pronunciation import Pronouncer
-from morphgram.stimuli import make_stimuli
 
 UNITS = {
     "character": lambda entry: entry.word,
@@ -53,33 +52,50 @@ def nltk_score(kind, model, words):
     return [sum(model.logscore(b, (a,)) for a, b in bigrams(pad_both_ends(w, 2))) for w in words]
 
 
-def model_rows(kind, entries):
-    """Both sides start from the same records, or from the same words already divided."""
-    size, peer = f"{len(entries):,} words", "NLTK"
-    model, oracle = mg.train(kind, entries), nltk_fit(kind, entries)
-    data = TrainingData(entries, np.ones(len(entries)), [])
-    learn = partial(model.learn, data)
-    if kind == "syllable":
-        learn = lambda: model.learn_syllables(list(map(UNITS[kind], entries)), data.weights)  # noqa: E731
-    theirs = cpu_seconds(partial(nltk_fit, kind, entries), 2)
-    yield Row(f"{kind}: train, counts alone", "API", size, cpu_seconds(learn), peer, theirs)
-    extras = "segmenter and pronouncer" if kind == "syllable" else "segmenter"
-    ours = cpu_seconds(partial(mg.train, kind, entries))
-    yield Row(f"{kind}: train, with the {extras}", "API", size, ours, peer, theirs)
-
-    tested = entries[:: len(entries) // 10_000][:10_000]
-    size, units = f"{len(tested):,} words", list(map(UNITS[kind], tested))
-    theirs = cpu_seconds(partial(nltk_score, kind, oracle, units), 2)
+def scoring_rows(kind, model, oracle, tested):
+    size, units = f"{len(tested):,} word{'s' * (len(tested) > 1)}", list(map(UNITS[kind], tested))
+    is_large = len(tested) > 10_000
+    peer = () if is_large else ("NLTK", cpu_seconds(partial(nltk_score, kind, oracle, units), 2))
+    if len(tested) == 1:
+        ours = cpu_seconds(partial(model.logprob, leaves(tested[0].node)), 20)
+        yield Row(f"{kind}: logprob", "API", size, ours, *peer)
+        return
     joined, typed = ["+".join(leaves(e.node)) for e in tested], [e.word for e in tested]
     score = lambda: model.logprobs(model.segmenter.encode(joined, typed))  # noqa: E731
     if kind == "syllable":
         score = partial(model.syllable_logprobs, units)
-    yield Row(f"{kind}: log-probabilities", "API", size, cpu_seconds(score), peer, theirs)
-    ours = cpu_seconds(partial(score_table, typed, model))
-    yield Row(f"{kind}: segment and score with SLOR", "API", size, ours, peer, theirs)
-    sequences = [leaves(entry.node) for entry in tested[:1000]]
+    yield Row(f"{kind}: log-probabilities", "API", size, cpu_seconds(score), *peer)
+    ours = cpu_seconds(partial(score_table, typed, model), 1 if is_large else 3)
+    yield Row(f"{kind}: segment and score with SLOR", "API", size, ours, *peer)
+
+
+def model_rows(kind, entries):
+    """Both sides start from the same records, or from the same words already divided."""
+    size, peer = f"{len(entries):,} words", "NLTK"
+    model, oracles = mg.train(kind, entries), []
+    data = TrainingData(entries, np.ones(len(entries)), [])
+    learn = partial(model.learn, data)
+    if kind == "syllable":
+        learn = lambda: model.learn_syllables(list(map(UNITS[kind], entries)), data.weights)  # noqa: E731
+    # NLTK's n-grams take seconds, so they are fitted once.
+    theirs = cpu_seconds(lambda: oracles.append(nltk_fit(kind, entries)), 1 + 2 * (kind == "hmm"))
+    oracle = oracles.pop()
+    oracles.clear()
+    yield Row(f"{kind}: train, counts alone", "API", size, cpu_seconds(learn), peer, theirs)
+    extras = "segmenter and pronouncer" if kind == "syllable" else "segmenter"
+    ours = cpu_seconds(partial(mg.train, kind, entries))
+    yield Row(f"{kind}: train, with the {extras}", "API", size, ours, peer, theirs)
+    tenth = entries[::10]
+    ours = cpu_seconds(partial(mg.train, kind, tenth))
+    yield Row(f"{kind}: train, with the {extras}", "API", f"{len(tenth):,} words", ours)
+
+    pool = entries[:: len(entries) // 10_000][:10_000]
+    for tested in pool[5000:5001], pool, pool * 10:
+        yield from scoring_rows(kind, model, oracle, tested)
+    sequences, units = [leaves(e.node) for e in pool[::10]], list(map(UNITS[kind], pool[::10]))
     ours = cpu_seconds(lambda: list(map(model.logprob, sequences)))
-    yield Row(f"{kind}: logprob", "API loop", "1,000 words", ours, peer, theirs / 10)
+    theirs = cpu_seconds(partial(nltk_score, kind, oracle, units), 2)
+    yield Row(f"{kind}: logprob", "API loop", "1,000 words", ours, peer, theirs)
     with tempfile.TemporaryDirectory() as folder:
         model.save(Path(folder, "model"))
         ours = command_seconds("score", "-m", Path(folder, "model"), "unblickable")
@@ -96,7 +112,9 @@ def rows():
     words = [entry.word for entry in novel], [leaves(entry.node) for entry in novel]
     seconds = cpu_seconds(partial(pronouncer.syllables, *words))
     yield Row("syllables of novel words", "API", f"{len(novel):,} words", seconds)
-    yield Row("stimuli", "command", "600 words", command_seconds("stimuli", "-n", 600))
+    # The English default has too few roots for ten times the paper's 600.
+    for n in (2, 600):
+        yield Row("stimuli", "command", f"{n} words", command_seconds("stimuli", "-n", n, repeat=2))
 
 
 def pronunciation_accuracy():
@@ -132,7 +150,7 @@ def held_out_spellings():
 
 def linear_and_nested(structures, preset):
     """Mean SLOR and Cohen's d on the words of seed 0, and the range of d over five seeds."""
-    samples = [make_stimuli(n=600, structures=structures, seed=seed) for seed in range(5)]
+    samples = [mg.make_stimuli(n=600, structures=structures, seed=seed) for seed in range(5)]
     print(f"\nstructures {structures}, preset {preset}\n| Model | Linear | Nested | d | Range |")
     for kind in (*UNITS, "pcfg"):
         model, found = mg.load(kind, preset=preset), []
