@@ -62,9 +62,8 @@ def listed(path, words):
 def net_seconds(command, path, *options):
     """The time for a list of words, less that for its first word alone."""
     first = path.read_text(encoding="utf-8").split("\n", 1)[0]
-    return command_seconds(command, "-i", path, *options) - command_seconds(
-        command, first, *options
-    )
+    whole = command_seconds(command, "-i", path, *options, repeat=2)
+    return whole - command_seconds(command, first, *options)
 
 
 def renamed(node, mark):
@@ -163,36 +162,24 @@ def hard_grammar_rows():
 
 
 def english_rows(folder):
-    model = mg.load()
+    model, goal = mg.load("pcfg"), "goal of 20,000 words a second"
     raw = model.segmenter.encode(generated_words(read_treebank("english"), 1_000_000)).spellings
     path = listed(folder / "raw.txt", raw[:100_000])
-    for job in ("parse", "score"):
-        seconds = net_seconds(job, path)
-        yield Row(
-            f"{job}, raw English",
-            "command, less start-up",
-            "100,000 words",
-            seconds,
-            "20,000 words a second",
-            5,
-        )
+    for job, kind in (("parse", "pcfg"), ("parse", "fragment"), ("score", "pcfg")):
+        seconds, job = net_seconds(job, path, "-m", kind), f"{job}, raw English, `{kind}`"
+        yield Row(job, "command, less start-up", "100,000 generated words", seconds, goal, 5)
     seconds = cpu_seconds(lambda: [model.parse(word) for word in raw[:3000]]) / 3000
-    yield Row("parse, raw English", "API loop", "1 word", seconds)
+    yield Row("parse, raw English, `pcfg`", "API loop", "1 word", seconds)
     start_nltk = process_seconds(sys.executable, "-c", "import nltk", repeat=7)
-    seconds = command_seconds("parse", "unfriendliness", repeat=7)
-    yield Row("parse, raw English", "command", "1 word", seconds, "`import nltk`", start_nltk)
+    for job in ("parse", "score"):
+        seconds = command_seconds(job, "unblickable", repeat=7)
+        yield Row(f"{job}, raw English", "command", "1 word", seconds, "`import nltk`", start_nltk)
     cold = ["env", f"MORPHGRAM_CACHE={folder / 'empty'}", sys.executable, "-m", "morphgram"]
-    seconds = process_seconds(*cold, "parse", "unfriendliness", repeat=1)
-    yield Row("parse, very first run", "command", "1 word", seconds, "limit", 30)
+    seconds = process_seconds(*cold, "parse", "unblickable", repeat=1)
+    yield Row("parse, very first run", "command", "1 word", seconds, "goal", 30)
     seconds, megabytes = time_and_memory("parse", "-i", listed(path, raw))
-    yield Row(
-        f"parse, raw English, peak memory {megabytes} MB",
-        "command",
-        "1,000,000 words",
-        seconds,
-        "20,000 words a second",
-        50,
-    )
+    job = f"parse, raw English, `fragment`; peak memory {megabytes} MB"
+    yield Row(job, "command", "1,000,000 generated words", seconds, goal, 50)
 
 
 def time_and_memory(*arguments):

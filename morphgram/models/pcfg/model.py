@@ -10,6 +10,7 @@ import numpy as np
 
 from corpora_tools.penn import escape
 from corpora_tools.trees import MAX_WORD_LENGTH, Node
+from morphgram.models.drawing import sample_words
 from morphgram.models.parser import Parses, ParsingModel
 from morphgram.models.pcfg import productions
 from morphgram.models.pcfg.chart import log_totals
@@ -182,8 +183,6 @@ class PCFG(ParsingModel):
         self, n: int, *, seed: int | None = None, max_length: int = 20
     ) -> tuple[list[str], list[str]]:
         """The words that `sample` gives, and their bracketed trees."""
-        from morphgram.models.ngram.chain import sample_words
-
         trees = []
 
         def draw(random: Random) -> str | None:
