@@ -1,13 +1,16 @@
-"""Runs every benchmark, or those named, and prints a Markdown table for each."""
+"""Prints the tables of docs/performance.md, or with `accuracy` those of docs/accuracy.md.
+
+Any other argument picks the scripts whose names contain it.
+"""
 
 import subprocess
 import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    for script in sorted(Path(__file__).parent.glob("bench_*.py")):
-        area = script.stem.removeprefix("bench_")
-        if area in sys.argv[1:] or len(sys.argv) == 1:
-            print(f"\n### {area}\n", flush=True)
+    folder, wanted = Path(__file__).parent, sys.argv[1:] or ["bench"]
+    for script in sorted([*folder.glob("bench_*.py"), *folder.glob("accuracy_*.py")]):
+        if any(part in script.stem for part in wanted):
+            print(f"\n### {script.stem}\n", flush=True)
             # A process each, so that none inherits another's memory or loaded libraries.
             subprocess.run([sys.executable, script], check=True)
