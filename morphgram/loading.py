@@ -11,7 +11,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-import morphgram
 from corpora_tools.errors import InputError, ModelError, MorphgramError, OptionError
 from corpora_tools.files import Document, cache_dir
 from morphgram.models import modelfile
@@ -23,6 +22,7 @@ Wanted = TypeVar("Wanted")
 
 _ZIP = b"PK\x03\x04"
 _GRAMMAR_SUFFIXES = (".grammar", ".pcfg", ".cfg", ".rules", ".txt")
+_NOT_BEHIND_MODELS = {"__pycache__", "cli", "display", "evaluation", "shell", "stimuli"}
 
 log = logging.getLogger(__name__)
 
@@ -152,16 +152,11 @@ def _english_default(kind: str, preset: str | None) -> Model:
 
 
 def _fingerprint(cls: type[Model]) -> str:
-    """Changes whenever the data or the code behind an English default does."""
-    package = Path(morphgram.__file__).parent
-    own = Path(inspect.getfile(cls))
-    folders = [
-        Path(str(files("corpora_tools.grammars"))) / "english",
-        Path(str(files("corpora_tools"))) / "english",
-        package / "segmentation",
-        *([own.parent] if own.parent.parent == package / "models" else []),
-    ]
-    paths = {Path(inspect.getfile(base)) for base in cls.__mro__ if issubclass(base, Model)}
-    paths |= {path for folder in folders for path in folder.glob("*.*")}
-    stamps = [(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in sorted(paths)]
-    return hashlib.sha256(repr((morphgram.__version__, stamps)).encode()).hexdigest()[:16]
+    """Changes whenever the data or the code behind an English default may have."""
+    paths = {inspect.getfile(base) for base in cls.__mro__ if issubclass(base, Model)}
+    for package in ("morphgram", "corpora_tools", "corpora_tools.grammars"):
+        for folder, inner, names in os.walk(str(files(package))):
+            inner[:] = set(inner) - _NOT_BEHIND_MODELS
+            paths.update(os.path.join(folder, name) for name in names)
+    stamps = [(path, (stat := os.stat(path)).st_size, stat.st_mtime_ns) for path in sorted(paths)]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

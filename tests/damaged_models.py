@@ -6,11 +6,13 @@ Run this file to fuzz with atheris, which is not among the test dependencies:
 """
 
 import contextlib
+import gc
 import io
 import json
 import sys
 import zipfile
 from functools import cache
+from types import FunctionType
 from unittest import mock
 
 import numpy as np
@@ -131,7 +133,7 @@ def use(content):
     if isinstance(model, mg.PairModel):
         jobs += [lambda: model.wug_table(BASES)]
     else:
-        jobs += [lambda: score_table(WORDS, [model]), lambda: sample_table(2, model, seed=1)]
+        jobs += [lambda: score_table(WORDS, [model]), lambda: sample_table(2, model, 1, 3)]
     if isinstance(model, mg.ParsingModel):
         jobs += [lambda: model.parse_table(WORDS, 3), lambda: model.parse_table(WORDS[:1], 1)]
     if isinstance(model, mg.PCFG):
@@ -147,6 +149,7 @@ def fuzz():
     from pathlib import Path
 
     import atheris
+    from numba.core.registry import CPUDispatcher
 
     @cache
     def saved(kind):
@@ -163,8 +166,13 @@ def fuzz():
 
     for kind in KINDS:
         use(saved(kind))
-    for model in map(formalism, KINDS):
-        atheris.instrument_func(model.check_state)
+    # Kernels are left as they are: Numba cannot compile instrumented code.
+    functions = [each for each in gc.get_objects() if type(each) is FunctionType]
+    kernels = {each.py_func for each in gc.get_objects() if type(each) is CPUDispatcher}
+    for function in functions:
+        is_ours = str(function.__module__).startswith("morphgram.")
+        if is_ours and function not in kernels and "<" not in function.__qualname__:
+            atheris.instrument_func(function)
     atheris.Setup(sys.argv, atheris.instrument_func(one_input))
     atheris.Fuzz()
 

@@ -211,7 +211,7 @@ here = pathlib.Path()
 for kind in KINDS:
     model = trained(kind, here)
     model.save(f"{kind}.mgm")
-    if isinstance(model, mg.WordModel) and kind != "fragment":
+    if hasattr(model, "sample"):
         mg.sample(20, model, seed=1).to_csv(f"{kind}.csv")
 trials, items = simulate()
 mg.save_report(mg.evaluate_ratings(trials, items, predictors=["good", "fair"]), "report.html")
@@ -233,3 +233,22 @@ def test_the_hash_seed_changes_no_byte(tmp_path):
         outputs.append(printed | {p.relative_to(folder): p.read_bytes() for p in files_in(folder)})
     assert len(outputs[0]) > 22
     assert [name for name, content in outputs[0].items() if content != outputs[1][name]] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "matters"),
+    [
+        ("morphgram/symbols.py", True),
+        ("morphgram/phonology/ipa.py", True),
+        ("corpora_tools.grammars/features/ipa.tsv", True),
+        ("morphgram/display/report.py", False),
+        ("morphgram/__pycache__/symbols.pyc", False),
+    ],
+)
+def test_what_makes_an_english_model_stale(name, matters, tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "files", tmp_path.joinpath)
+    (path := tmp_path / name).parent.mkdir(parents=True)
+    path.write_text("old")
+    before = loading._fingerprint(mg.WordModel)
+    path.write_text("newer")
+    assert (loading._fingerprint(mg.WordModel) != before) == matters
