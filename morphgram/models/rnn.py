@@ -64,7 +64,7 @@ class CharacterRNN(SurfaceModel):
             import torch
         except ImportError:
             raise ModelError(
-                "training the recurrent model needs PyTorch: pip install 'morphgram[rnn]'"
+                "training the recurrent model needs PyTorch: pip install torch"
             ) from None
         words = [entry.word.lower() for entry in data.entries]
         self.characters_ = characters_in(words)
