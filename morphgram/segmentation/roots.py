@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
+from morphgram.compiled import inlined_kernel, kernel
 from morphgram.hashing import SEED, compacted, interpolate, mix, new_table, observe
 from morphgram.ragged import Ragged, pack_text
 
@@ -46,7 +46,7 @@ class RootModel:
         return float(mean), float(shortfalls[-1 - int(IMPLAUSIBLE_SHARE * len(symbols))])
 
 
-@inner_kernel
+@inlined_kernel
 def letter_logprob(table: np.ndarray, second_last: int, last: int, letter: int) -> float:
     bigram = mix(SEED + 1, last)
     probability = interpolate(table, SEED, letter, 1 / (BOUNDARY + 1))
@@ -67,7 +67,7 @@ def _count_trigrams(table: np.ndarray, roots: Ragged) -> None:
             second_last, last = last, letter
 
 
-@inner_kernel
+@inlined_kernel
 def ending_logprob(
     table: np.ndarray, second_last: int, last: int, letters: np.ndarray, start: int, end: int
 ) -> float:

@@ -127,7 +127,7 @@ def _cutoff(graph: Graph, start: int, beam: float) -> float:
     return max(graph.places[start].best, whole) - beam
 
 
-@inner_kernel
+@inlined_kernel
 def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: float) -> int:
     index = graph.sizes[NODES]
     graph.sizes[NODES] += 1
@@ -189,7 +189,7 @@ def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: 
     return stem_end
 
 
-@inner_kernel
+@inlined_kernel
 def _extend(
     search: Search, graph: Graph, word: np.ndarray, target: int, end: int, beam: float
 ) -> None:
@@ -295,7 +295,7 @@ def _add_tail(
     tail.score = tail.spelling + np.log(follows(order, lexicon.unknown_token, right))
 
 
-@inner_kernel
+@inlined_kernel
 def _start_unknown_roots(
     search: Search, graph: Graph, word: np.ndarray, start: int, beam: float
 ) -> None:

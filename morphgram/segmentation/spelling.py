@@ -17,6 +17,7 @@ REGULAR_SHARE = 0.02
 
 _LETTER_BITS = 21
 _ENDING_LETTERS = 3
+_RECENT = np.dtype([("key", "i8"), ("probability", "f8"), ("is_seen", "?")])
 
 
 class Spelling(NamedTuple):
@@ -29,6 +30,7 @@ class Spelling(NamedTuple):
     candidate_rows: np.ndarray
     candidates: Ragged
     is_regular: np.ndarray  # beside candidates.values
+    recent: np.ndarray  # what `by_ending` last gave, in a row for each hash of an ending and edit
 
 
 class Boundary(NamedTuple):
@@ -69,6 +71,7 @@ def build_spelling(
         candidate_rows,
         Ragged((cells % len(edits)).astype(np.int32), offsets_of(np.bincount(cells // len(edits)))),
         np.isin(cells, regular_cells),
+        np.zeros(1 << 15, _RECENT),
     )
 
 
@@ -117,13 +120,19 @@ def _pair_context(boundary: Boundary) -> int:
 
 @inlined_kernel
 def edit_probability(spelling: Spelling, boundary: Boundary, edit: int) -> float:
-    probability = 1.0 if edit == NO_EDIT else 0.0
-    for level in range(_ENDING_LETTERS + 2):
-        context = _ending_context(boundary, level)
-        if level > 1 and not lookup(spelling.by_ending, context):
-            return probability
-        probability = interpolate(spelling.by_ending, context, edit, probability)
-    return interpolate(spelling.by_pair, _pair_context(boundary), edit, probability)
+    key = mix(mix(_ending_context(boundary, _ENDING_LETTERS + 1), boundary.initial), edit)
+    recent = spelling.recent[key & (len(spelling.recent) - 1)]
+    if recent.key != key:
+        recent.key, recent.probability = key, 1.0 if edit == NO_EDIT else 0.0
+        for level in range(_ENDING_LETTERS + 2):
+            context = _ending_context(boundary, level)
+            recent.is_seen = lookup(spelling.by_ending, context) != 0
+            if level > 1 and not recent.is_seen:
+                break
+            recent.probability = interpolate(spelling.by_ending, context, edit, recent.probability)
+    if not recent.is_seen:
+        return recent.probability
+    return interpolate(spelling.by_pair, _pair_context(boundary), edit, recent.probability)
 
 
 @inner_kernel

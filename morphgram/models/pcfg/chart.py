@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, lean_kernel
+from morphgram.compiled import inlined_kernel, inner_kernel, lean_kernel
 from morphgram.models.pcfg.grammar import (
     TOKEN_ALONE,
     TOKEN_FIRST,
@@ -56,7 +56,7 @@ def plus(is_max: bool, left: float, right: float) -> float:
     return max(left, right) if is_max else left + right
 
 
-@inner_kernel
+@inlined_kernel
 def list_ways(chart: Chart, arcs: np.ndarray, start: int, end: int) -> tuple[int, float]:
     """Fills `chart.ways` for a span. Returns their count and their greatest scale."""
     count, greatest = 0, -np.inf
@@ -88,7 +88,7 @@ def list_ways(chart: Chart, arcs: np.ndarray, start: int, end: int) -> tuple[int
     return count, greatest
 
 
-@inner_kernel
+@inlined_kernel
 def list_terms(
     grammar: Grammar, chart: Chart, arcs: np.ndarray, start: int, end: int, ways: int, scale: float
 ) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
+from morphgram.compiled import inlined_kernel, inner_kernel, kernel
 from morphgram.hashing import SEED, mix
 from morphgram.models.pcfg.chart import Chart, cell_of, fill, list_terms, list_ways, new_chart
 from morphgram.models.pcfg.grammar import (
@@ -66,7 +66,7 @@ def best_trees(grammar: Grammar, lattices: Lattices, k: int) -> Trees:
     )
 
 
-@inner_kernel
+@inlined_kernel
 def _list_choices(
     grammar: Grammar, chart: Chart, arcs: np.ndarray, start: int, end: int, symbol: int
 ) -> int:
@@ -93,7 +93,7 @@ def _list_choices(
     return count
 
 
-@inner_kernel
+@inlined_kernel
 def _choose(terms: np.ndarray, rank: int) -> tuple[int, float]:
     """The term of this rank, and the regret of taking the next instead. Spoils the values."""
     chosen, value = 0, 0.0
