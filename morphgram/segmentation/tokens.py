@@ -32,6 +32,17 @@ def leaf_role(node: Node, position: int) -> int:
 
 def collect_leaves(node: Node, forms: list[str], roles: list[int]) -> None:
     """Appends each leaf's form and role."""
+    # This walk is much of all training, so roots and suffixed bases do without the loop.
+    size, first = len(node), node[1]
+    if size == 2 and type(first) is str:
+        forms.append(first)
+        roles.append(ROOT)
+        return
+    if size == 3 and type(first) is tuple and type(node[2]) is str:
+        collect_leaves(first, forms, roles)
+        forms.append(node[2])
+        roles.append(SUFFIX)
+        return
     for position in range(1, len(node)):
         child = node[position]
         if type(child) is tuple:
