@@ -13,11 +13,14 @@ from morphgram.table import Table, to_frame
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_PARSER = "fragment"
+
+def default_parser(preset: str | None) -> str:
+    """The most accurate parser; but a paper's set-up means the paper's parser."""
+    return "pcfg" if preset else "fragment"
 
 
 def parsing_model(model: ModelSource, preset: str | None = None) -> ParsingModel:
-    return resolve(model, ParsingModel, DEFAULT_PARSER, preset)
+    return resolve(model, ParsingModel, default_parser(preset), preset)
 
 
 def parse(

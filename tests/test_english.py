@@ -87,6 +87,11 @@ def test_parse_gives_an_attested_word_its_known_tree_and_score_stays_with_the_pc
     assert mg.score("teacher").model[0] == "pcfg"
 
 
+def test_the_paper_preset_parses_with_the_papers_pcfg():
+    expected = mg.parse("unlockable", mg.load("pcfg", preset="paper"))
+    assert mg.parse("unlockable", preset="paper").equals(expected)
+
+
 def test_the_paper_preset_has_no_inflection():
     assert "NNS" in mg.load().rules.categories
     assert set(mg.load(preset="paper").rules.categories) <= set("NVABPQ")

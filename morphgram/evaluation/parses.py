@@ -20,7 +20,7 @@ from corpora_tools.trees import MAX_WORD_LENGTH, Node, leaves
 from morphgram.loading import ModelSource, resolve
 from morphgram.models.parser import ParsingModel
 from morphgram.models.word import WordModel
-from morphgram.parsing import DEFAULT_PARSER
+from morphgram.parsing import default_parser
 from morphgram.segmentation import Vocabulary
 from morphgram.table import Table, to_frame
 
@@ -83,7 +83,7 @@ def parses_table(
     if not 0 <= bootstrap <= MAX_RESAMPLES:
         raise OptionError(f"bootstrap must be between 0 and {MAX_RESAMPLES}; got {bootstrap}")
     words, wanted = _read_gold(gold, encoding, skip_broken)
-    model = resolve(source, WordModel, DEFAULT_PARSER, preset)
+    model = resolve(source, WordModel, default_parser(preset), preset)
     seen = _training_words(model, train, encoding, skip_broken)
     has_trees = wanted[0].node is not None and isinstance(model, ParsingModel)
     with collector_paused():
