@@ -7,8 +7,9 @@ import numpy as np
 
 from morphgram.compiled import inner_kernel, kernel
 from morphgram.ragged import Ragged, pack_text
+from morphgram.segmentation.graph import ARCS, NONE, Graph, new_graph
 from morphgram.segmentation.order import Order, follows
-from morphgram.segmentation.search import ARCS, NONE, Graph, Search, explore, new_graph
+from morphgram.segmentation.search import Search, explore
 from morphgram.segmentation.tokens import EDGE, ROLES, fold
 from morphgram.segmentation.words import Words
 

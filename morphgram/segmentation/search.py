@@ -1,8 +1,7 @@
 """Finds the ways in which a spelling can be read as morphemes.
 
 The search runs from the end of the word to its start, because a morpheme's spelling depends on the
-one that follows. A node is a token that starts at some letter. An arc leads from it to the next
-node, by one edit. Node 0 is the end of the word.
+one that follows.
 """
 
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from morphgram.compiled import inlined_kernel, inner_kernel, kernel
 from morphgram.hashing import SEED, add, lookup, mix, slot
 from morphgram.ragged import Ragged
 from morphgram.segmentation.alignment import NO_EDIT, is_separator
+from morphgram.segmentation.graph import ARCS, NODES, NONE, TAILS, Graph, add_arc, add_node, cutoff
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
 from morphgram.segmentation.spelling import (
@@ -25,42 +25,11 @@ from morphgram.segmentation.spelling import (
 )
 from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX
 
-NONE = -1
-NODES, ARCS, TAILS = range(3)
 _NO_FORM = 1
-# In nats. Few morphemes, and few unknown roots' letters, come cheaper.
-_LEAST_MORPHEME_COST = 2.0
+# In nats. The letters of few unknown roots come cheaper.
 _LEAST_ROOT_COST = 6.0
+# An unknown root undergoes no edit less likely than this.
 _RAREST_NOVEL_EDIT = np.log(0.01)
-
-NODE = np.dtype(
-    [
-        ("start", "i8"),
-        ("token", "i8"),
-        ("is_silent", "i8"),  # an affix that its edit deletes whole
-        ("next_here", "i8"),  # another node with the same start
-        ("last_arc", "i8"),
-        ("best_arc", "i8"),
-        ("ahead", "f8"),  # the best score from here to the end
-        ("behind", "f8"),  # the best score from the start to here
-        ("prior", "f8"),  # a guess at the cost of the token itself
-        ("number", "i8"),
-    ]
-)
-ARC = np.dtype(
-    [
-        ("target", "i8"),
-        ("previous", "i8"),  # another arc from the same node
-        ("stem_end", "i8"),
-        ("edit", "i8"),
-        ("spelling", "f8"),
-        ("root", "f8"),
-        ("score", "f8"),  # those two and the order model's
-    ]
-)
-# A way in which an unknown root could end, wherever it starts.
-TAIL = np.dtype([*ARC.descr, ("known_lengths", "i8")])
-PLACE = np.dtype([("last_node", "i8"), ("best", "f8"), ("letters", "f8")])
 
 
 class Lexicon(NamedTuple):
@@ -82,25 +51,6 @@ class Search(NamedTuple):
     order: Order
 
 
-class Graph(NamedTuple):
-    nodes: np.ndarray
-    arcs: np.ndarray
-    tails: np.ndarray
-    places: np.ndarray
-    sizes: np.ndarray
-
-
-def new_graph(letters: int) -> Graph:
-    room = 512 * (letters + 1)
-    return Graph(
-        np.empty(room, NODE),
-        np.empty(8 * room, ARC),
-        np.empty(room, TAIL),
-        np.empty(letters + 1, PLACE),
-        np.zeros(3, np.int64),
-    )
-
-
 @kernel
 def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
     """Fills `Lexicon.endings`, and returns `Lexicon.same_key`."""
@@ -114,64 +64,6 @@ def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
         same_key[form] = lookup(table, ending) - 2
         table[slot(table, ending), 1] = form + 2
     return same_key
-
-
-@inlined_kernel
-def _cutoff(graph: Graph, start: int, beam: float) -> float:
-    """What a reading of the letters from `start` on must score to stay.
-
-    It competes with the others of those letters, and with any reading of the whole word found so
-    far, since the letters before it can only cost more.
-    """
-    whole = graph.places[0].best + (_LEAST_MORPHEME_COST if start else 0)
-    return max(graph.places[start].best, whole) - beam
-
-
-@inlined_kernel
-def _add_node(graph: Graph, start: int, token: int, is_silent: bool, prior: float) -> int:
-    index = graph.sizes[NODES]
-    graph.sizes[NODES] += 1
-    node, place = graph.nodes[index], graph.places[start]
-    node.start, node.token, node.is_silent, node.prior = start, token, is_silent, prior
-    node.next_here, node.last_arc, node.best_arc = place.last_node, NONE, NONE
-    node.ahead = node.behind = -np.inf
-    place.last_node = index
-    return index
-
-
-@inlined_kernel
-def _add_arc(
-    graph: Graph,
-    start: int,
-    token: int,
-    prior: float,
-    target: int,
-    stem_end: int,
-    edit: int,
-    spelling: float,
-    root: float,
-    score: float,
-) -> None:
-    # A full graph takes no more: only a word that repeats one syllable many times gets there.
-    if graph.sizes[NODES] == len(graph.nodes) or graph.sizes[ARCS] == len(graph.arcs):
-        return
-    place, is_silent = graph.places[start], start == graph.nodes[target].start
-    source = place.last_node
-    while source != NONE and (
-        graph.nodes[source].token != token or graph.nodes[source].is_silent != is_silent
-    ):
-        source = graph.nodes[source].next_here
-    if source == NONE:
-        source = _add_node(graph, start, token, is_silent, prior)
-    node, index = graph.nodes[source], graph.sizes[ARCS]
-    graph.sizes[ARCS] += 1
-    arc = graph.arcs[index]
-    arc.target, arc.previous, arc.stem_end, arc.edit = target, node.last_arc, stem_end, edit
-    arc.spelling, arc.root, arc.score = spelling, root, score
-    node.last_arc = index
-    if score + graph.nodes[target].ahead > node.ahead:
-        node.ahead, node.best_arc = score + graph.nodes[target].ahead, index
-        place.best = max(place.best, node.ahead + prior)
 
 
 @inlined_kernel
@@ -231,7 +123,7 @@ def _extend(
                     token = ROLES * form + role
                     prior = lexicon.priors[token]
                     # A silent affix could stand anywhere, so it gets less benefit of the doubt.
-                    needed = _cutoff(graph, start, beam if start < end else 0.6 * beam)
+                    needed = cutoff(graph, start, beam if start < end else 0.6 * beam)
                     needed -= prior + node.ahead
                     score = np.log(follows(order, token, right)) if needed < 0 else needed
                     if score <= needed:
@@ -242,14 +134,14 @@ def _extend(
                     spelled = np.log(edit_probability(spelling, boundary, edit))
                     score += spelled
                     if score > needed:
-                        _add_arc(
+                        add_arc(
                             graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score
                         )
                 form = lexicon.same_key[form]
         if (
             spelling.is_regular[candidate]
             and not node.is_silent
-            and unknown_bound > _cutoff(graph, 0, beam)
+            and unknown_bound > cutoff(graph, 0, beam)
             and stem_end >= min(lexicon.shortest_stem, len(word))
             and (right != lexicon.unknown_token or end < node.start)
             and (right != EDGE or edit == NO_EDIT)
@@ -314,7 +206,7 @@ def _start_unknown_roots(
     for tail in graph.tails[: graph.sizes[TAILS]]:
         length, root = tail.stem_end - start, opening + tail.root
         score = tail.score + root
-        if score + prior + graph.nodes[tail.target].ahead <= _cutoff(graph, start, beam):
+        if score + prior + graph.nodes[tail.target].ahead <= cutoff(graph, start, beam):
             continue
         # Letters that an edit restores were not typed, so they cannot make up for odd ones.
         symbols = length + 1 + (deleted[tail.edit + 1] > deleted[tail.edit])
@@ -322,7 +214,7 @@ def _start_unknown_roots(
         is_plausible = is_plausible and root >= symbols * mean - np.sqrt(symbols) * leeway
         # Any word may be one unknown root; but gibberish must not pass for a well-formed base.
         if (is_plausible or length == len(word)) and not tail.known_lengths >> min(length, 62) & 1:
-            _add_arc(
+            add_arc(
                 graph, start, lexicon.unknown_token, prior, tail.target,
                 tail.stem_end, tail.edit, tail.spelling, root, score,
             )  # fmt: skip
@@ -339,7 +231,7 @@ def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None
             letters += letter_logprob(search.lexicon.root_table, second_last, last, word[start])
             second_last, last = last, word[start]
     graph.sizes[NODES] = graph.sizes[ARCS] = graph.sizes[TAILS] = 0
-    graph.nodes[_add_node(graph, len(word), EDGE, False, 0.0)].ahead = 0.0
+    graph.nodes[add_node(graph, len(word), EDGE, False, 0.0)].ahead = 0.0
     for start in range(len(word), -1, -1):
         if start < len(word) and graph.sizes[TAILS]:
             _start_unknown_roots(search, graph, word, start, beam)
@@ -351,7 +243,7 @@ def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None
             target = graph.places[start].last_node
             while target != NONE:
                 node = graph.nodes[target]
-                is_alive = node.ahead + node.prior > _cutoff(graph, start, beam)
+                is_alive = node.ahead + node.prior > cutoff(graph, start, beam)
                 if node.is_silent == is_silent and is_alive:
                     _extend(search, graph, word, target, start, beam)
                     if 0 < gap < start:
