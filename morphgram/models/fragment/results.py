@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from corpora_tools.penn import escape
 from morphgram.models.fragment.keys import ranges, ranks_within
 from morphgram.models.fragment.storage import leaves_of
 from morphgram.models.parser import Parses
+from morphgram.models.pcfg.brackets import Brackets
 from morphgram.models.pcfg.grammaticality import attested, judge
 from morphgram.models.pcfg.rules import Rules
 from morphgram.ragged import Ragged
@@ -38,24 +38,18 @@ class Writer:
     def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
         self._vocabulary, self._forms = vocabulary, np.array(vocabulary.forms, object)
         self._attested = attested(rules, vocabulary.unknown_token)
-        # By form; then the unknown root; then by bracket event, which counts from the end.
-        openings = [" (" + escape(label) for label in reversed(rules.categories)]
-        leaves = [" " + escape(form) for form in vocabulary.forms]
-        self._pieces = np.array([*leaves, "", *openings, ")"], object)
+        self._brackets = Brackets(rules.categories, vocabulary)
 
     def bracketed(
         self, trees: Ragged, owners: np.ndarray | None = None, words: Words | None = None
     ) -> Any:
         """An array of strings. The unknown roots of a tree are those of its owner among `words`."""
-        events, offsets = trees
-        pieces = self._pieces[np.where(events < 0, events, events // ROLES)]
+        forms = []
         if words is not None and words.unknown_forms:
             counts = words.unknown_roots
             _, numbers = ranges((np.cumsum(counts) - counts)[owners], counts[owners])
-            forms = np.array([" " + escape(form) for form in words.unknown_forms], object)
-            pieces[events == self._vocabulary.unknown_token] = forms[numbers]
-        pieces[offsets[1:] - 1] = ")\n"
-        return np.array(("\n" + "".join(pieces.tolist()))[:-1].split("\n ")[1:], object)
+            forms = [words.unknown_forms[number] for number in numbers.tolist()]
+        return np.array(self._brackets.write(trees, forms), object)
 
     def morphemes(self, trees: Ragged) -> Any:
         """For trees with no unknown root."""

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from corpora_tools.penn import escape
 from corpora_tools.trees import MAX_WORD_LENGTH, Node
 from morphgram.models.drawing import sample_words
 from morphgram.models.parser import Parses, ParsingModel
 from morphgram.models.pcfg import productions
+from morphgram.models.pcfg.brackets import Brackets
 from morphgram.models.pcfg.chart import log_totals
-from morphgram.models.pcfg.derivations import CLOSE, OPEN, Trees, best_trees
+from morphgram.models.pcfg.derivations import Trees, best_trees
 from morphgram.models.pcfg.grammar import Grammar, compile_grammar
 from morphgram.models.pcfg.grammaticality import attested, judge
 from morphgram.models.pcfg.rules import Rules, count_rules
 from morphgram.models.pcfg.smoothing import Smoothed, smooth
 from morphgram.models.word import TrainingData
+from morphgram.ragged import Ragged
 from morphgram.segmentation import Words
 from morphgram.segmentation.lattice import Lattices, linear_lattices
-from morphgram.segmentation.tokens import ROLES
 from morphgram.segmentation.words import screen
 from morphgram.table import Table
 
@@ -132,28 +132,15 @@ class PCFG(ParsingModel):
         return self.segmenter.join_paths(lattices, leaves, lengths)
 
     @cached_property
-    def _pieces(self) -> np.ndarray:
-        """The text of each form and, counting from the end, of each bracket event."""
-        pieces = [" " + escape(form) for form in self.vocabulary.forms]
-        pieces += [""] * (len(self.rules.categories) + 2)
-        pieces[CLOSE] = ")"
-        for category, label in enumerate(self.rules.categories):
-            pieces[OPEN - category] = " (" + escape(label)
-        return np.array(pieces, object)
+    def _brackets(self) -> Brackets:
+        return Brackets(self.rules.categories, self.vocabulary)
 
     def _bracketed(self, lattices: Lattices, trees: Trees) -> list[str]:
         events, offsets = trees.events
-        leaves = np.flatnonzero(events >= 0)
-        tokens = lattices.arcs["token"][events[leaves]]
-        numbers = events.copy()
-        numbers[leaves] = tokens // ROLES
-        pieces = self._pieces[numbers]
-        unknown = leaves[tokens == self.vocabulary.unknown_token]
-        if len(unknown):
-            forms = lattices.unknown_forms(lattices.arcs[events[unknown]])
-            pieces[unknown] = [" " + escape(form) for form in forms]
-        pieces[offsets[1:] - 1] = ")\n"
-        return ("\n" + "".join(pieces.tolist()))[:-1].split("\n ")[1:]
+        tokens, is_leaf = events.copy(), events >= 0
+        tokens[is_leaf] = lattices.arcs["token"][events[is_leaf]]
+        unknown = lattices.arcs[events[tokens == self.vocabulary.unknown_token]]
+        return self._brackets.write(Ragged(tokens, offsets), lattices.unknown_forms(unknown))
 
     @cached_property
     def explainer(self) -> Explainer:
