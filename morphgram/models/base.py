@@ -63,7 +63,7 @@ class Model:
             setattr(self, name, declared.type(value))
 
     def __getattr__(self, name: str) -> Any:
-        if name.endswith("_") and not name.startswith("_") and "training_" not in vars(self):
+        if modelfile.is_learned(name) and "training_" not in vars(self):
             raise ModelError(f"this {type(self).__name__} has not been fitted: call fit first")
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 
@@ -135,9 +135,11 @@ class Model:
         Kernels do not check their indices, so a model that has any must check them here.
         """
 
+    def learned_state(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if modelfile.is_learned(name)}
+
     def to_bytes(self) -> bytes:
-        state = {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
-        state["training_"] = self.training_
+        state = self.learned_state() | {"training_": self.training_}
         return modelfile.dumps(self.kind, self.settings, state)
 
     def save(self, path: str | os.PathLike[str]) -> None:

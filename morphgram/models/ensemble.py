@@ -14,7 +14,7 @@ from morphgram.models.analogy import LISTED_SHARE, Analogy, once_per_base, reseg
 from morphgram.models.edits import spelled
 from morphgram.models.mgl import MGL
 from morphgram.models.mgl.companions import Companion, find_companion
-from morphgram.models.modelfile import check_type
+from morphgram.models.modelfile import check_type, is_learned
 from morphgram.models.ndl import NDL
 from morphgram.models.pair import Output, PairData, PairModel
 from morphgram.models.phonotactics import Phonotactics, count_grams
@@ -149,12 +149,14 @@ class Ensemble(PairModel):
     def _trained(self, name: str, settings: dict[str, Any], data: PairData) -> dict[str, Any]:
         part = self._restored(name, {"settings": settings, "state": {}})
         part.learn(data if name == "rules" else data._replace(illicit=[]))
-        state = {n: v for n, v in part._learned().items() if n not in ("training_", "alphabet_")}
+        state = {
+            n: v for n, v in part.learned_state().items() if n not in ("training_", "alphabet_")
+        }
         return {"settings": part.settings, "state": state}
 
     def _restored(self, name: str, saved: dict[str, Any]) -> PairModel:
         part = _PARTS[name](**saved["settings"])
-        state = {n: v for n, v in saved["state"].items() if n.endswith("_") and n[0] != "_"}
+        state = {n: v for n, v in saved["state"].items() if is_learned(n)}
         vars(part).update(state, training_=self.training_, alphabet_=self.alphabet_)
         # Shared, so that a segment new to the model is reported once.
         vars(part)["alphabet"] = self.alphabet

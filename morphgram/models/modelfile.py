@@ -46,6 +46,11 @@ class Contents(NamedTuple):
     state: dict[str, Any]
 
 
+def is_learned(name: str) -> bool:
+    """Whether a model's attribute of this name is learned state, which its file holds."""
+    return name.endswith("_") and not name.startswith("_")
+
+
 def dumps(kind: str, settings: dict[str, Any], state: dict[str, Any]) -> bytes:
     arrays: list[bytes] = []
     document = {
@@ -82,7 +87,7 @@ def loads(content: bytes) -> Contents:
             f"to {VERSION}). Upgrade morphgram to open it"
         )
     state = {name: _decode(value, members) for name, value in document["state"].items()}
-    if "training_" not in state or any(n.startswith("_") or not n.endswith("_") for n in state):
+    if "training_" not in state or not all(map(is_learned, state)):
         raise ValueError("not learned state")
     return Contents(document["kind"], document["settings"], state)
 

@@ -146,7 +146,7 @@ class PairModel(Model):
         twin = cls.configured(preset, **options).fit(spoken, "ipa", illicit)
         model = cls.configured(preset, **options)
         model.fit(verb_pairs(sound=False, frequencies=True), "letters")
-        vars(model)["spoken_"] = twin._learned()
+        vars(model)["spoken_"] = twin.learned_state()
         model.training_["data"] = "english"
         return model
 
@@ -264,7 +264,7 @@ class PairModel(Model):
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and pickles leave the caches behind."""
-        return self.settings | self._learned() | {"_name": self.name}
+        return self.settings | self.learned_state() | {"_name": self.name}
 
     def _twin(self, state: dict[str, Any]) -> Self:
         twin = type(self)(**self.settings)
@@ -283,9 +283,6 @@ class PairModel(Model):
     @cached_property
     def _stress(self) -> stress.Stress:
         return stress.Stress([base.split("\t") for base in self.stressed_])
-
-    def _learned(self) -> dict[str, Any]:
-        return {n: v for n, v in vars(self).items() if n.endswith("_") and not n.startswith("_")}
 
     def _table(self, rows: list[tuple[Any, ...]]) -> Table:
         table = from_rows(COLUMNS, rows)

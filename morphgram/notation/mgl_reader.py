@@ -54,13 +54,13 @@ def read_mgl(text: str, source: str | None) -> MGL:
         if placing:
             reader = _Reader(literals.configured(MGL, settings), placing)
             model.companion_ = reader.companion(placing[0])
-            model.placer_ = _learned(reader.model(source))
+            model.placer_ = reader.model(source).learned_state()
         return model
 
     written, spoken = _divided(lines, "spoken")
     model = read(written)
     if spoken:
-        vars(model)["spoken_"] = _learned(read(spoken))
+        vars(model)["spoken_"] = read(spoken).learned_state()
     return model
 
 
@@ -70,10 +70,6 @@ def _divided(lines: list[Line], directive: str) -> tuple[list[Line], list[Line]]
     if further:
         raise lines[further[0]].error(f"a rule set has only one %{directive} part")
     return lines[:at], lines[at:]
-
-
-def _learned(model: MGL) -> dict[str, Any]:
-    return {name: value for name, value in vars(model).items() if name.endswith("_")}
 
 
 class _Reader:

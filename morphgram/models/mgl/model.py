@@ -85,7 +85,7 @@ class MGL(PairModel):
             placer = self._twin({"training_": self.training_, "alphabet_": self.alphabet_})
             placer._learn_rules(placed, companion)
             self.companion_ = companion.affix, companion.step
-            self.placer_ = placer._learned()
+            self.placer_ = placer.learned_state()
         self._learn_rules(data)
 
     def _learn_rules(self, data: PairData, placed: Companion | None = None) -> None:
