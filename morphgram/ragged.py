@@ -1,6 +1,6 @@
 """Rows of unequal length in two flat arrays, which kernels can read and model files can hold."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Sized
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -18,14 +18,18 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
+def row_offsets(rows: Collection[Sized]) -> np.ndarray:
+    return offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+
+
 def pack_text(strings: Sequence[str]) -> Ragged:
     """The code points of each string."""
     codes = np.frombuffer(bytearray("".join(strings).encode("utf-32-le", "surrogatepass")), "<i4")
-    return Ragged(codes, offsets_of(np.fromiter(map(len, strings), np.int64, len(strings))))
+    return Ragged(codes, row_offsets(strings))
 
 
 def pack_rows(rows: Collection[Sequence[int]]) -> Ragged:
-    offsets = offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+    offsets = row_offsets(rows)
     return Ragged(np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1]), offsets)
 
 

@@ -8,14 +8,10 @@ import numpy as np
 from corpora_tools.records import Entry
 from corpora_tools.trees import Node
 from morphgram.compiled import inner_kernel
-from morphgram.ragged import Ragged, offsets_of, pack_text
+from morphgram.ragged import Ragged, pack_text, row_offsets
 
 # Every code point that text can hold: all but the surrogates.
 CHARACTERS = 0x110000 - 0x800
-
-
-def row_offsets(rows: Sequence[Sequence[object]]) -> np.ndarray:
-    return offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)))
 
 
 def index_of(symbols: Sequence[str]) -> dict[str, int]:

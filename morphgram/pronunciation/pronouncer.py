@@ -18,9 +18,9 @@ from morphgram.pronunciation.alignment import MAX_WIDTH, align
 from morphgram.pronunciation.letter_to_sound import NO_HINT, LetterToSound
 from morphgram.pronunciation.phones import FIRST_CODE, Phones, encode
 from morphgram.pronunciation.syllabifier import Syllabifier
-from morphgram.ragged import Ragged, pack_text
+from morphgram.ragged import Ragged, pack_text, row_offsets
 from morphgram.segmentation.tokens import ROOT, collect_leaves
-from morphgram.symbols import code_points, index_of, row_offsets
+from morphgram.symbols import code_points, index_of
 
 # The longest run of morphemes that is looked up as a part of a word.
 _MAX_PART = 5

@@ -23,6 +23,7 @@ from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
 from morphgram.segmentation.tokens import EDGE, ROLES, ROOT, collect_leaves, fold
 from morphgram.segmentation.vocabulary import Vocabulary
 from morphgram.segmentation.words import Words, encode
+from morphgram.symbols import index_of, number_all
 
 
 class Segmenter:
@@ -47,8 +48,8 @@ class Segmenter:
         known_leaves, known_roles, _ = _leaves_of(lexicon)
         known_roots = [f for f, role in zip(known_leaves, known_roles, strict=True) if role == ROOT]
         forms = sorted({*leaves, *known_roots})
-        index = dict(zip(forms, range(len(forms)), strict=True))
-        ids = np.fromiter(map(index.__getitem__, leaves), np.int32, len(leaves))
+        index = index_of(forms)
+        ids = number_all(leaves, index)
         tokens = ROLES * ids + np.array(roles, np.int32)
         rows = np.bincount(tokens, minlength=ROLES * len(forms)).reshape(-1, ROLES)
         rows[rows == 0] = -1

@@ -8,6 +8,7 @@ import numpy as np
 
 from morphgram.segmentation.roots import RootModel
 from morphgram.segmentation.tokens import ROLES, ROOT, fold
+from morphgram.symbols import index_of
 
 _ESCAPED = re.compile(r"\\([+\\])")
 _MORPHEME = re.compile(r"((?:\\[+\\]|[^+])*+)\+")
@@ -21,7 +22,7 @@ class Vocabulary:
     ) -> None:
         """`rows[form, role]` counts rows, and is -1 for a role that the form does not have."""
         self.forms, self.weights, self.rows, self.alpha = forms, weights, rows, alpha
-        self.index = dict(zip(forms, range(len(forms)), strict=True))
+        self.index = index_of(forms)
         self.unknown = len(forms)
         self.unknown_token = ROLES * self.unknown + ROOT
         self.has_role = np.vstack([rows >= 0, np.arange(ROLES) == ROOT])
