@@ -5,30 +5,41 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import corpora_tools
-from corpora_tools.catalogue import DATASETS, is_dataset
 from corpora_tools.conversion_settings import Settings
+from corpora_tools.datasets.catalogue import DATASETS, is_dataset
+from corpora_tools.derivations import affix_pairs
 from corpora_tools.errors import OptionError, require_choice
-from corpora_tools.files import Document, FilePath, suffix
-from corpora_tools.sources import recognise
-from corpora_tools.surveys import is_wide_header
-from corpora_tools.tables import has_header, having
+from corpora_tools.formats.celex.database import holds_word_forms, is_database
+from corpora_tools.formats.celex.paradigms import celex_pairs
+from corpora_tools.formats.java import read_learner_file, sibling
+from corpora_tools.formats.java_writer import write_learner_files
+from corpora_tools.formats.known import FORMATS, recognise, recognise_table
+from corpora_tools.formats.segmentations import read_segmentations
+from corpora_tools.formats.unimorph import unimorph_pairs
+from corpora_tools.io.files import Document, FilePath, suffix
+from corpora_tools.io.tables import has_header, write_table
+from corpora_tools.named import (
+    read_features,
+    read_illicit,
+    read_pairs,
+    read_ratings,
+    read_treebank,
+    read_words,
+)
+from corpora_tools.readers.surveys import is_wide_header
+from corpora_tools.readers.writers import (
+    sequence_columns,
+    write_features,
+    write_illicit,
+    write_records,
+    write_trees,
+)
+from corpora_tools.structures import STRUCTURES, structure_of
 from corpora_tools.trees import leaves
 
 log = logging.getLogger(__name__)
 
-FORMATS = (
-    "celex",
-    "penn",
-    "unimorph",
-    "morphynet",
-    "treeseg",
-    "mgl",
-    "pairs",
-    "ratings",
-    "features",
-    "segmentation",
-)
+SOURCES = [name for name, known in FORMATS.items() if known.holds]
 TARGETS = (
     "treebank",
     "penn",
@@ -70,7 +81,7 @@ def convert(
     else:
         opened = Document(source, settings.encoding)
     source_format = source_format or _format_of(opened)
-    require_choice("the format", source_format, FORMATS)
+    require_choice("the format", source_format, SOURCES)
     to = (
         to
         or _TARGET_OF_SUFFIX.get(suffix(output))
@@ -90,7 +101,6 @@ def convert(
 
 
 def _protect_inputs(inputs: list[Any], output: FilePath, settings: Settings) -> None:
-    from corpora_tools.java import sibling
 
     outputs = [output] if settings.features is None else [output, sibling(output, ".fea")]
     for path in (p for p in inputs if isinstance(p, str | os.PathLike) and os.path.isfile(p)):
@@ -103,80 +113,58 @@ def _format_of(opened: Any) -> str:
         if isinstance(opened, str) and is_dataset(opened):
             name, _, part = opened.partition(":")
             part = part or next(iter(DATASETS[name].parts))
-            return {"trials": "ratings"}.get(part, part if part in FORMATS else "penn")
-        from corpora_tools.celex_files import is_database
+            return {"trials": "ratings"}.get(part, part if part in SOURCES else "penn")
 
         return "penn" if opened == "english" and not is_database(opened) else "celex"
-    found = recognise(opened)
-    if found == "fea" or opened.suffix == ".ill":
-        return "mgl"
-    headers = {
-        "penn": having("tree"),
-        "ratings": having("rating"),
-        "pairs": having("base", "derived"),
-        "features": having("segment"),
-    }
-    for name, is_header in () if found else headers.items():
-        if has_header(opened, is_header):
-            return name
-    return found or ("ratings" if has_header(opened, is_wide_header) else "penn")
+    found = "mgl" if opened.suffix == ".ill" else recognise(opened) or recognise_table(opened)
+    if found in SOURCES:
+        return found
+    return "ratings" if has_header(opened, is_wide_header) else "penn"
 
 
 def _natural_target(opened: Any, source_format: str, settings: Settings) -> str:
-    if source_format in ("ratings", "features", "segmentation"):
-        return source_format.replace("segmentation", "sequences")
     if source_format == "mgl" and isinstance(opened, Document):
-        if recognise(opened) == "fea":
-            return "features"
-        return "illicit" if opened.suffix == ".ill" else "pairs"
-    if source_format in ("unimorph", "pairs") or settings.given().keys() & {
-        "base",
-        "derived",
-        "affixes",
-        "sound",
-    }:
+        return "illicit" if opened.suffix == ".ill" else FORMATS[recognise(opened) or "mgl"].holds
+    holds = FORMATS[source_format].holds
+    asks_for_pairs = settings.given().keys() & {"base", "derived", "affixes", "sound"}
+    if holds == "treebank" and asks_for_pairs:
         return "pairs"
-    if source_format == "celex":
-        from corpora_tools.celex_files import holds_word_forms
-
-        return "pairs" if holds_word_forms(opened) else "treebank"
-    return "treebank"
+    return "pairs" if source_format == "celex" and holds_word_forms(opened) else holds
 
 
 def _prepare(
     opened: Any, source_format: str, to: str, settings: Settings
 ) -> Callable[[FilePath], Any]:
     """Reads everything, and gives the function that writes it."""
-    from corpora_tools.writers import sequence_columns, write_records, write_trees
 
     if to == "counts":
         counts = _counts(opened, source_format, settings)
-        return lambda output: corpora_tools.write_table(output, counts)
+        return lambda output: write_table(output, counts)
     if to == "ratings":
-        ratings = corpora_tools.read_ratings(opened)
+        ratings = read_ratings(opened)
         _report(opened, len(ratings))
         return lambda output: write_records(output, ratings)
     if to == "features":
-        features = corpora_tools.read_features(opened)
+        features = read_features(opened)
         _report(opened, len(features.values))
-        return lambda output: corpora_tools.write_features(output, features)
+        return lambda output: write_features(output, features)
     if to == "illicit":
-        sequences = corpora_tools.read_illicit(opened)
+        sequences = read_illicit(opened)
         _report(opened, len(sequences))
-        return lambda output: corpora_tools.write_illicit(output, sequences)
+        return lambda output: write_illicit(output, sequences)
     if to in _FROM_PAIRS:
         pairs = _pairs(opened, source_format, settings)
         if to == "pairs":
             return lambda output: write_records(output, pairs)
         sections = _learner_sections(opened, source_format, settings)
-        return lambda output: corpora_tools.write_learner_files(output, pairs, **sections)
+        return lambda output: write_learner_files(output, pairs, **sections)
     if to == "sequences" and source_format == "segmentation":
-        words = corpora_tools.read_segmentations(opened, **settings.take("encoding skip_broken"))
+        words = read_segmentations(opened, **settings.take("encoding skip_broken"))
         columns = {"word": [w for w, _ in words], "morphemes": ["+".join(m) for _, m in words]}
-        return lambda output: corpora_tools.write_table(output, columns)
+        return lambda output: write_table(output, columns)
     entries = _entries(opened, source_format, settings)
     if to == "sequences":
-        return lambda output: corpora_tools.write_table(output, sequence_columns(entries))
+        return lambda output: write_table(output, sequence_columns(entries))
     if to == "penn" and any(e.frequency or e.word != "".join(leaves(e.node)) for e in entries):
         log.warning("Bare trees hold no spellings or frequencies; --to treebank keeps them")
     return lambda output: (write_trees if to == "penn" else write_records)(output, entries)
@@ -189,58 +177,49 @@ def _report(opened: Any, count: int) -> None:
 
 
 def _entries(opened: Any, source_format: str, settings: Settings) -> list[Any]:
-    if source_format not in ("celex", "penn", "morphynet", "treeseg"):
+    known = FORMATS[source_format]
+    if known.holds != "treebank":
         natural = _natural_target(opened, source_format, settings)
         raise OptionError(f"this {source_format} file holds no trees; convert it --to {natural}")
-    common = "encoding skip_broken"
-    if source_format == "celex":
-        names = f"{common} language all_parses filtered keep_unanalysed"
-        return corpora_tools.read_celex(opened, **settings.take(names))
-    is_file = isinstance(opened, Document)
-    if source_format == "morphynet" and is_file:
-        return corpora_tools.read_morphynet(opened, **settings.take(f"{common} all_parses"))
-    if source_format == "treeseg" and is_file:
-        return corpora_tools.read_treeseg(opened, **settings.take(common))
-    return corpora_tools.read_treebank(
-        opened, report=True, **settings.take(f"{common} affix_labels")
-    )
+    if known.reader and (isinstance(opened, Document) or os.path.isdir(opened)):
+        return known.read(opened, **settings.take(f"encoding skip_broken {known.options}"))
+    return read_treebank(opened, report=True, **settings.take("encoding skip_broken affix_labels"))
 
 
 def _pairs(opened: Any, source_format: str, settings: Settings) -> list[Any]:
     cells = "encoding skip_broken base derived single_words"
     if source_format == "unimorph":
-        return corpora_tools.unimorph_pairs(opened, **settings.take(cells))
+        return unimorph_pairs(opened, **settings.take(cells))
     if source_format == "celex" and not settings.affixes:
         names = f"{cells} language sound stress frequency"
-        return corpora_tools.celex_pairs(opened, **settings.take(names))
+        return celex_pairs(opened, **settings.take(names))
     if source_format in (*_FROM_PAIRS, "ratings"):
-        pairs = corpora_tools.read_pairs(opened)
+        pairs = read_pairs(opened)
         _report(opened, len(pairs))
         return pairs
     entries = _entries(opened, source_format, settings)
-    return corpora_tools.affix_pairs(entries, **settings.take("affixes sound stress single_words"))
+    return affix_pairs(entries, **settings.take("affixes sound stress single_words"))
 
 
 def _learner_sections(opened: Any, source_format: str, settings: Settings) -> dict[str, Any]:
     sections: dict[str, Any] = {}
     if source_format == "mgl":
-        original = corpora_tools.read_learner_file(opened)
+        original = read_learner_file(opened)
         sections = {n: getattr(original, n) for n in ("test_forms", "illicit", "categories")}
     readers: dict[str, Callable[[Any], Any]] = {
-        "features": corpora_tools.read_features,
-        "illicit": corpora_tools.read_illicit,
-        "test_forms": lambda source: list(corpora_tools.read_words(source)),
+        "features": read_features,
+        "illicit": read_illicit,
+        "test_forms": lambda source: list(read_words(source)),
     }
     return sections | {n: readers[n](v) for n, v in settings.take(" ".join(readers)).items()}
 
 
 def _counts(opened: Any, source_format: str, settings: Settings) -> dict[str, list[Any]]:
-    from corpora_tools.structures import STRUCTURES, structure_of
 
     if source_format != "celex":
         found = [structure_of(entry.node) for entry in _entries(opened, source_format, settings)]
         return {"class": list(STRUCTURES), "count": list(map(found.count, STRUCTURES))}
-    from corpora_tools.celex import PUBLISHED_COUNTS, celex_counts
+    from corpora_tools.formats.celex.lemmas import PUBLISHED_COUNTS, celex_counts
 
     settings.take("filtered")  # the table shows the counts before and after the filters
     counts = celex_counts(opened, **settings.take("language encoding skip_broken"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from corpora_tools.sources import Source
+from corpora_tools.readers.sources import Source
 
 
 @dataclass

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from corpora_tools.disc import plain_segments
+from corpora_tools.formats.celex.disc import plain_segments
+from corpora_tools.io.tally import Tally
+from corpora_tools.named import read_treebank
+from corpora_tools.readers.sources import Source
 from corpora_tools.records import Entry, Pair
-from corpora_tools.sources import Source
-from corpora_tools.tally import Tally
-from corpora_tools.treebanks import read_treebank
 from corpora_tools.trees import Node, is_root, leaves
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from corpora_tools.trees import Node
+from corpora_tools.trees import Node, collect_leaves
 
 STRESS_MARKS = "ˈˌ"
 _TIE_BARS = "\u035c\u0361"
@@ -10,13 +10,10 @@ _TIE_BARS = "\u035c\u0361"
 
 def tagged_morphemes(node: Node) -> list[tuple[str, str]]:
     """Each morpheme with the category of the node that it heads: un/A predict/V able/A."""
-    tagged = []
-    for child in node[1:]:
-        if isinstance(child, str):
-            tagged.append((child, node[0]))
-        else:
-            tagged += tagged_morphemes(child)
-    return tagged
+    forms: list[str] = []
+    tags: list[str] = []
+    collect_leaves(node, forms, [], tags)
+    return list(zip(forms, tags, strict=True))
 
 
 def syllables(pronunciation: str) -> list[str]:

@@ -18,19 +18,58 @@ Node: TypeAlias = tuple[Any, ...]
 MAX_DEPTH = 200
 MAX_WORD_LENGTH = 200
 
+# The roles of leaves.
+PREFIX, ROOT, SUFFIX = range(3)
+
 
 def is_root(node: Node) -> bool:
     return len(node) == 2 and isinstance(node[1], str)
 
 
+def leaf_role(node: Node, position: int) -> int:
+    """The role of the leaf `node[position]`.
+
+    An affix is a prefix if it comes before every base. Where there is no base, the first affix is.
+    """
+    if position == 1:
+        return ROOT if len(node) == 2 else PREFIX
+    if position == len(node) - 1:
+        return SUFFIX
+    bases = [index for index in range(1, len(node)) if not isinstance(node[index], str)]
+    return PREFIX if bases and position < bases[0] else SUFFIX
+
+
+def collect_leaves(
+    node: Node, forms: list[str], roles: list[int], tags: list[str] | None = None
+) -> None:
+    """Appends each leaf's form, its role, and its tag: the label of the node that it heads."""
+    # This walk is much of all training, so roots and suffixed bases do without the loop.
+    size, first = len(node), node[1]
+    if size == 2 and isinstance(first, str):
+        forms.append(first)
+        roles.append(ROOT)
+    elif size == 3 and type(first) is tuple and type(node[2]) is str:
+        collect_leaves(first, forms, roles, tags)
+        forms.append(node[2])
+        roles.append(SUFFIX)
+    else:
+        for position in range(1, size):
+            if not isinstance(child := node[position], str):
+                collect_leaves(child, forms, roles, tags)
+                continue
+            forms.append(child)
+            roles.append(leaf_role(node, position))
+            if tags is not None:
+                tags.append(node[0])
+        return
+    if tags is not None:
+        tags.append(node[0])
+
+
 def leaves(node: Node) -> list[str]:
-    found = []
-    for child in node[1:]:
-        if isinstance(child, str):
-            found.append(child)
-        else:
-            found += leaves(child)
-    return found
+    forms: list[str] = []
+    collect_leaves(node, forms, [])
+    return forms
 
 
 def to_nltk(node: Node) -> nltk.Tree:

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from corpora_tools.errors import OptionError, require_choice
-from morphgram.table import Table
+from morphgram.arrays.table import Table
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,

@@ -18,10 +18,9 @@ from unittest import mock
 import numpy as np
 
 import morphgram as mg
-from morphgram.acceptability import score_table
-from morphgram.loading import from_bytes
-from morphgram.models.registry import formalism
-from morphgram.sampling import sample_table
+from morphgram.api.sampling import sample_table
+from morphgram.api.scoring import score_table
+from morphgram.models.registry import formalism, from_bytes
 
 KINDS = ["pcfg", "fragment", "hmm", "morpheme", "syllable", "character", "rnn"]
 KINDS += ["mgl", "analogy", "ndl", "ensemble"]

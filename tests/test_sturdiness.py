@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import morphgram as mg
-from morphgram import loading
+from morphgram.api import english, loading
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and devices")
 
@@ -23,7 +23,7 @@ morphgram.cli.main(["sample"])
 """
 KERNEL = """
 import logging, sys
-from morphgram.compiled import kernel
+from morphgram.arrays.kernels import kernel
 logging.basicConfig(level=logging.INFO, format="%(message)s")
 
 @kernel
@@ -100,8 +100,8 @@ def test_a_cache_that_cannot_be_made_is_done_without(script, tmp_path):
 
 def test_a_damaged_english_model_is_built_again(tmp_path, monkeypatch):
     small = mg.train("character", ["(N cat)"])
-    monkeypatch.setattr(loading, "cache_dir", lambda: tmp_path)
-    monkeypatch.setattr(type(small), "english", lambda preset: small)
+    monkeypatch.setattr(english, "cache_dir", lambda: tmp_path)
+    monkeypatch.setattr(english, "fit_english", lambda cls, preset: small)
     mg.load("character")
     (path,) = files_in(tmp_path)
     path.write_bytes(small.to_bytes()[:200])
@@ -140,7 +140,7 @@ def test_output_that_cannot_be_written(output_format, tmp_path):
 INTERRUPTED = {
     "compiling": """
 from numba.core import event
-from morphgram.compiled import kernel
+from morphgram.arrays.kernels import kernel
 
 class Pause(event.Listener):
     def on_start(self, started):
@@ -153,7 +153,7 @@ def job():
     kernel(lambda: 1)()
 """,
     "in a kernel": """
-from morphgram.compiled import kernel
+from morphgram.arrays.kernels import kernel
 
 @kernel
 def spin(x):
@@ -168,7 +168,7 @@ def job():
 """,
     "writing": """
 import os, time
-from corpora_tools.files import atomic_write
+from corpora_tools.io.files import atomic_write
 
 def job():
     os.fsync = lambda file: (print("ready", flush=True), time.sleep(600))
@@ -177,7 +177,7 @@ def job():
 """,
     "with workers": """
 import time
-from morphgram import parallel
+from morphgram.api import parallel
 
 def job():
     for _ in parallel.run(time.sleep, [(0,), (600,)], jobs=3):
@@ -238,17 +238,17 @@ def test_the_hash_seed_changes_no_byte(tmp_path):
 @pytest.mark.parametrize(
     ("name", "matters"),
     [
-        ("morphgram/symbols.py", True),
+        ("morphgram/arrays/symbols.py", True),
         ("morphgram/phonology/ipa.py", True),
-        ("corpora_tools.grammars/features/ipa.tsv", True),
+        ("corpora_tools/grammars/features/ipa.tsv", True),
         ("morphgram/display/report.py", False),
         ("morphgram/__pycache__/symbols.pyc", False),
     ],
 )
 def test_what_makes_an_english_model_stale(name, matters, tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "files", tmp_path.joinpath)
+    monkeypatch.setattr(english, "files", tmp_path.joinpath)
     (path := tmp_path / name).parent.mkdir(parents=True)
     path.write_text("old")
-    before = loading._fingerprint(mg.WordModel)
+    before = english._fingerprint(mg.WordModel)
     path.write_text("newer")
-    assert (loading._fingerprint(mg.WordModel) != before) == matters
+    assert (english._fingerprint(mg.WordModel) != before) == matters

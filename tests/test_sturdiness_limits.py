@@ -8,10 +8,10 @@ from damaged_models import members_of, packed
 
 import corpora_tools
 import morphgram as mg
-from corpora_tools import files, workbooks
-from morphgram.loading import from_bytes
+from corpora_tools.io import files, workbooks
+from morphgram.chart import closure
 from morphgram.models import modelfile
-from morphgram.models.pcfg import closure
+from morphgram.models.registry import from_bytes
 
 
 def test_an_enormous_line_is_named(tmp_path):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from corpora_tools import datasets, read_ratings
-from corpora_tools.catalogue import DATASETS
+from corpora_tools import read_ratings
+from corpora_tools.datasets import download as datasets
+from corpora_tools.datasets.catalogue import DATASETS
 
 SECTION = (
     (Path(__file__).parents[1] / "docs/tutorial-study.md")

@@ -1,26 +1,25 @@
-"""The English default data: a treebank, pronunciations and verb pairs. See docs/english.md.
-
-All the other modules of this package but `syllables` only build the data.
-"""
+"""The English default data: a treebank, pronunciations and verb pairs. See docs/english.md."""
 
 import gzip
 from collections import defaultdict
-from importlib.resources import files
+from typing import Any
 
 from corpora_tools.english.syllables import syllabify
 from corpora_tools.penn import parse_tree
 from corpora_tools.records import Entry, Pair
+from corpora_tools.shipped import GRAMMARS
 
 __all__ = ["CORPUS_SIZE", "entries", "pronunciations", "syllabify", "verb_pairs"]
 
 # Frequencies are tokens in a corpus of the size of CELEX's, so that its thresholds carry over.
 CORPUS_SIZE = 17_900_000
+FRAGMENT_WEIGHTS = GRAMMARS / "english" / "fragment-weights.npz"
 # About half the count of the rarest word that wordfreq lists.
 _LEAST_FREQUENCY = 0.1
 
 
 def _rows(name: str) -> list[list[str]]:
-    packed = files("corpora_tools.grammars").joinpath("english", f"{name}.tsv.gz").read_bytes()
+    packed = GRAMMARS.joinpath("english", f"{name}.tsv.gz").read_bytes()
     return [line.split("\t") for line in gzip.decompress(packed).decode().splitlines()[1:]]
 
 
@@ -102,3 +101,11 @@ def pronunciations() -> dict[str, str]:
     rows = [row for row in _rows("lemmas") + _rows("inflections") if row[2]]
     rows.sort(key=lambda row: float(row[1]))
     return {row[0]: row[2] for row in rows}
+
+
+def fragment_weights() -> dict[str, Any]:
+    """The arrays of the English parser's rankers, which `tools/fit_fragment.py` writes."""
+    import numpy as np
+
+    with np.load(FRAGMENT_WEIGHTS) as saved:
+        return dict(saved)

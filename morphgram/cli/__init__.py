@@ -14,8 +14,8 @@ from typing import Any
 import click
 
 import morphgram
-from corpora_tools import interrupts
 from corpora_tools.errors import MorphgramError
+from corpora_tools.io import interrupts
 
 
 class LazyGroup(click.Group):

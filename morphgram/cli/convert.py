@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from corpora_tools.conversion import FORMATS, TARGETS, convert
+from corpora_tools.conversion import SOURCES, TARGETS, convert
 from morphgram.cli import options
 
 
@@ -17,7 +17,7 @@ def _flag(name: str, description: str) -> Any:
 @click.option(
     "--from",
     "source_format",
-    type=click.Choice(FORMATS, case_sensitive=False),
+    type=click.Choice(SOURCES, case_sensitive=False),
     help="The input's format; penn is any treebank.  [default: recognised]",
 )
 @click.option(

@@ -43,7 +43,7 @@ def command(
     --set or --folds, models are trained and tested on parts of the treebank in turn.
     """
     import corpora_tools
-    from morphgram.acceptability import word_models
+    from morphgram.api.scoring import word_models
     from morphgram.evaluation.perplexity import cross_validation_table, perplexity_table
 
     if (treebank is None) == (word_file is None):

@@ -28,14 +28,12 @@ def command(
 
     A tree may stand for a word: '(N (V devour) ness)'.
     """
-    from morphgram import parallel
+    from morphgram.api import parallel
+    from morphgram.api.explanation import explain_table, explaining_model
     from morphgram.display.explanations import steps_by_tree
-    from morphgram.explanation import explain_table
-    from morphgram.loading import resolve
-    from morphgram.models.pcfg import PCFG
 
     batches = options.word_batches(words, word_file, encoding, rows_per_word=k)
-    grammar = resolve(model, PCFG, "pcfg", preset)
+    grammar = explaining_model(model, preset)
     tables = parallel.tables(explain_table, batches, grammar, jobs, k=k)
     if output.chosen_format(output_format) != "table":
         output.write(tables, output_format, [grammar])

@@ -6,7 +6,7 @@ from itertools import chain
 import click
 
 import corpora_tools
-from morphgram import parallel
+from morphgram.api import parallel
 
 output_format = click.option(
     "--format",

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 import math
 import sys
@@ -12,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from corpora_tools.cells import quote_tsv, spreadsheet_safe
+from corpora_tools.io.delimited import delimited_text
 
 if TYPE_CHECKING:
     import numpy as np
 
+    from morphgram.arrays.table import Table
     from morphgram.models.base import Model
-    from morphgram.table import Table
 
 
 def chosen_format(output_format: str | None) -> str:
@@ -34,9 +32,11 @@ def write(tables: Iterable[Table], output_format: str | None, models: Sequence[M
     if output_format == "json":
         _write_json(tables, models)
         return
-    render = {"table": _aligned, "tsv": _tsv, "csv": _csv}[output_format]
     for index, table in enumerate(tables):
-        _emit(render(table, index == 0))
+        if output_format == "table":
+            _emit(_aligned(table, index == 0))
+        else:
+            _emit(_delimited(table, index == 0, "," if output_format == "csv" else "\t"))
 
 
 def _emit(text: str) -> None:
@@ -53,16 +53,16 @@ def _cell(value: Any) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _tsv_cells(column: Any) -> list[str]:
+def _delimited(table: Table, header: bool, delimiter: str) -> str:
+    headings = delimited_text([[name] for name in table], delimiter) if header else ""
+    return headings + delimited_text(list(map(_cells, table.values())), delimiter)
+
+
+def _cells(column: Any) -> list[str]:
     if type(column).__name__ == "ndarray" and column.dtype.name in ("float64", "int64", "bool"):
         return _number_cells(column)
     values = _values(column)
-    try:
-        text = "".join(values)
-    except TypeError:
-        values = list(map(_cell, values))
-        text = "".join(values)
-    return list(map(quote_tsv, values)) if any(mark in text for mark in '"\t\n\r') else values
+    return values if set(map(type, values)) <= {str} else list(map(_cell, values))
 
 
 def _number_cells(numbers: np.ndarray) -> list[str]:
@@ -75,21 +75,6 @@ def _number_cells(numbers: np.ndarray) -> list[str]:
     for index in np.flatnonzero(~np.isfinite(numbers)).tolist():
         cells[index] = _cell(numbers[index].item())
     return cells
-
-
-def _tsv(table: Table, header: bool) -> str:
-    rows = map("\t".join, zip(*map(_tsv_cells, table.values()), strict=True))
-    return "\n".join([*["\t".join(map(quote_tsv, table))] * header, *rows, ""])
-
-
-def _csv(table: Table, header: bool) -> str:
-    text = io.StringIO()
-    rows = zip(*map(_values, table.values()), strict=True)
-    csv.writer(text, lineterminator="\n").writerows(
-        [spreadsheet_safe(v) if isinstance(v, str) else _cell(v) for v in row]
-        for row in [*([table] if header else []), *rows]
-    )
-    return text.getvalue()
 
 
 def _aligned(table: Table, header: bool) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import click
 
+from morphgram.arrays.table import Table
 from morphgram.cli import options, output
-from morphgram.table import Table
 
 PICTURES = ("tree", "svg", "forest")
 
@@ -40,14 +40,15 @@ def command(
 
     A + fixes a word's morphemes, as underlying forms: un+happy+ness.
     """
-    from morphgram import parallel
-    from morphgram.parsing import parse_table, parsing_model
+    from morphgram.api import parallel
+    from morphgram.api.parsing import parse_table, parsing_model
 
     batches = options.word_batches(words, word_file, encoding, rows_per_word=k)
     parser = parsing_model(model, preset)
-    tables = parallel.tables(parse_table, batches, parser, jobs, k=k)
     if output_format is None and output.chosen_format(None) == "table":
         output_format = "tree"
+    is_drawn = output_format in PICTURES
+    tables = parallel.tables(parse_table, batches, parser, jobs, k=k, nodes=is_drawn)
     if output_format in PICTURES:
         draw(tables, output_format)
     else:

@@ -37,7 +37,7 @@ def command(
     WORDS is a file with one word a line, or a table with a word column. The method is
     inside-outside, and the log-likelihood of each iteration is printed.
     """
-    from morphgram.reestimation import reestimate
+    from morphgram.api.reestimation import reestimate
 
     result = reestimate(words, model, **settings)
     result.model.save(path)

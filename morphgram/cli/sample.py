@@ -24,9 +24,9 @@ def command(
     output_format: str | None,
 ) -> None:
     """Draw random words from a model."""
-    from morphgram.loading import resolve
+    from morphgram.api.loading import resolve
+    from morphgram.api.sampling import sample_table
     from morphgram.models.word import WordModel
-    from morphgram.sampling import sample_table
 
     found = resolve(model, WordModel, "pcfg", preset)
     chosen = random.randrange(10**6) if seed is None else seed

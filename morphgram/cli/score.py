@@ -36,8 +36,8 @@ def command(
 
     A + fixes a word's morphemes, as underlying forms: un+happy+ness.
     """
-    from morphgram import parallel
-    from morphgram.acceptability import score_table, word_models
+    from morphgram.api import parallel
+    from morphgram.api.scoring import score_table, word_models
 
     batches = options.word_batches(words, word_file, encoding)
     scorers = word_models(models, preset)

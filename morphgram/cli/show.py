@@ -49,13 +49,13 @@ def command(
     **listing: Any,
 ) -> None:
     """List the rules and counts of a model file, or of a built-in model."""
-    from morphgram.loading import load
+    from morphgram.api.loading import load
     from morphgram.models.base import Model
     from morphgram.selection import select
 
     found = load(model, preset=preset)
     if output_format == "grammar":
-        from morphgram.notation import write_grammar
+        from morphgram.api.grammar_text import write_grammar
 
         if where or sort or limit is not None or summary or explain or any(listing.values()):
             raise OptionError("--format grammar writes the whole model, so it cannot be filtered")

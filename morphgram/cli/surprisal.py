@@ -24,16 +24,14 @@ def command(
     encoding: str | None,
     output_format: str | None,
 ) -> None:
-    """Give each morpheme's surprisal, from left to right.
+    """Give the surprisal of each morpheme, letter or syllable, from left to right.
 
     With that of the word's end, they add up to minus the word's logprob.
     """
-    from morphgram import parallel
-    from morphgram.incremental import surprisal_table
-    from morphgram.loading import resolve
-    from morphgram.models.pcfg import PCFG
+    from morphgram.api import parallel
+    from morphgram.api.surprisal import incremental_model, surprisal_table
 
     batches = options.word_batches(words, word_file, encoding)
-    grammar = resolve(model, PCFG, "pcfg", preset)
+    grammar = incremental_model(model, preset)
     tables = parallel.tables(surprisal_table, batches, grammar, jobs, bits=bits)
     output.write(tables, output_format, [grammar])

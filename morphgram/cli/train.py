@@ -40,7 +40,7 @@ class _Kinds(click.Group):
 
 
 def _train_command(kind: str) -> click.Command:
-    from morphgram import loading
+    from morphgram.api import loading
 
     cls = loading.formalism(kind)
     parameters: list[click.Parameter] = [

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from corpora_tools.errors import InputError, OptionError
+from morphgram.arrays.table import Table
 from morphgram.cli import options, output
-from morphgram.table import Table
 
 if TYPE_CHECKING:
     from morphgram.models.pair import PairModel
@@ -52,24 +52,27 @@ def command(
     The English default gives past tenses, from spelling (spling) or IPA (/splɪŋ/).
     """
     import corpora_tools
-    from corpora_tools.files import Document
-    from morphgram import parallel
-    from morphgram.inflecting import wug_table
-    from morphgram.loading import resolve
+    from corpora_tools.io.files import Document
+    from morphgram.api import parallel
+    from morphgram.api.loading import resolve
+    from morphgram.api.wugs import wug_table
     from morphgram.models.pair import PairModel
 
     if pairs and (bases or word_file or k):
         raise OptionError("--pairs scores the pairs in its file, so it takes no bases, -i or -k")
     found = resolve(model, PairModel, "mgl", preset)
     document = Document(word_file, encoding) if word_file else None
+    listed = words if explain else None
     if pairs:
         batches = parallel.batches(corpora_tools.read_pairs(pairs, encoding=encoding))
-        tables = parallel.tables(_pair_table, batches, found, jobs, statistic=statistic)
+        tables = parallel.tables(
+            _pair_table, batches, found, jobs, statistic=statistic, words=listed
+        )
     else:
         batches = options.word_batches(bases, cast(Any, document), encoding)
-        tables = parallel.tables(wug_table, batches, found, jobs, k=k, statistic=statistic)
-    if explain:
-        tables = (found.with_words(table, words) for table in tables)
+        tables = parallel.tables(
+            wug_table, batches, found, jobs, k=k, statistic=statistic, words=listed
+        )
     try:
         output.write(tables, output_format, [found])
     except InputError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from morphgram.table import Table
+from morphgram.arrays.table import Table
 
 
 def steps_by_tree(table: Table) -> Iterator[tuple[str, Table]]:

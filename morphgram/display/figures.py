@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corpora_tools.errors import require_choice
-from corpora_tools.files import atomic_write
+from corpora_tools.io.files import atomic_write
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from corpora_tools.files import atomic_write
+from corpora_tools.io.files import atomic_write
 from morphgram.display.latex import escape, tabular
 
 if TYPE_CHECKING:

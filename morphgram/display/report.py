@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from corpora_tools.files import atomic_write
+from corpora_tools.io.files import atomic_write
 from morphgram.display.figures import figure_bytes
 from morphgram.display.ratings_figures import drawn_structures, ratings_figures
 from morphgram.display.ratings_tables import Cell, Exhibit, exhibits
+from morphgram.markup.tables import html_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -128,21 +129,16 @@ def _folded(heading: str, html: str | None) -> str:
     return f"<details><summary>{escape(heading)}</summary>{html}</details>" if html else ""
 
 
-def _cell(cell: Cell, tag: str) -> str:
-    text = f"<strong>{escape(cell.text)}</strong>" if cell.best else escape(cell.text)
-    return f'<{tag} class="number">{text}</{tag}>' if cell.numeric else f"<{tag}>{text}</{tag}>"
+def _cell(cell: Cell) -> str:
+    return f"<strong>{escape(cell.text)}</strong>" if cell.best else escape(cell.text)
 
 
 def _table(name: str, exhibit: Exhibit) -> str:
-    header, *body = (
-        f"<tr>{''.join(_cell(cell, 'td' if index else 'th') for cell in row)}</tr>\n"
-        for index, row in enumerate(exhibit.rows)
-    )
-    return (
-        f'<figure><figcaption>{escape(exhibit.caption)}</figcaption><div class="scroll">\n'
-        f'<table id="{name}"><thead>{header}</thead><tbody>{"".join(body)}</tbody></table>'
-        "</div></figure>"
-    )
+    cells = [list(map(_cell, row)) for row in exhibit.rows]
+    is_numeric = [[cell.numeric for cell in row] for row in exhibit.rows]
+    table = html_table(cells, is_numeric, f'id="{name}"')
+    caption = f"<figcaption>{escape(exhibit.caption)}</figcaption>"
+    return f'<figure>{caption}<div class="scroll">\n{table}</div></figure>'
 
 
 def _figure(figure: Figure, caption: str) -> str:

@@ -6,13 +6,12 @@ A tree is an `nltk.Tree` or a bracketed string.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corpora_tools.penn import parse_tree
 from corpora_tools.trees import Node
+from morphgram.arrays.table import Table
 from morphgram.display.latex import escape
-from morphgram.display.trees_layout import Panel, as_node, visible
-from morphgram.display.trees_svg import panels_svg, tree_svg
 from morphgram.display.trees_text import panels_text, tree_text
-from morphgram.table import Table
+from morphgram.markup.layout import Panel, as_node, visible
+from morphgram.markup.svg import panels_svg, tree_svg
 
 __all__ = ["parses_forest", "parses_svg", "parses_text", "tree_forest", "tree_svg", "tree_text"]
 
@@ -74,4 +73,4 @@ def _panel(table: Table, row: int) -> Panel:
         f"posterior {posterior:.1e}" if 0 < posterior < 0.001 else f"posterior {posterior:.3f}",
         *([] if table["grammatical"][row] else ["* ungrammatical"]),
     ]
-    return Panel(parse_tree(table["tree"][row]), caption)
+    return Panel(as_node(table["tree"][row]), caption)

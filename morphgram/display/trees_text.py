@@ -8,7 +8,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from corpora_tools.trees import Node, is_root
-from morphgram.display.trees_layout import Panel, Placed, as_node, lay_out, shelves, visible
+from morphgram.markup.layout import Panel, Placed, as_node, lay_out, shelves, visible
 
 _BETWEEN_LEAVES = 2
 _BETWEEN_TREES = 5

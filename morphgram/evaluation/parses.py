@@ -12,17 +12,17 @@ import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.files import Document, collector_paused
+from corpora_tools.formats.known import recognise
+from corpora_tools.formats.segmentations import read_segmentations
+from corpora_tools.io.files import Document, collector_paused
 from corpora_tools.penn import parse_tree
-from corpora_tools.segmentations import read_segmentations
-from corpora_tools.sources import recognise
 from corpora_tools.trees import MAX_WORD_LENGTH, Node, leaves
-from morphgram.loading import ModelSource, resolve
+from morphgram.api.loading import ModelSource, resolve
+from morphgram.api.parsing import default_parser
+from morphgram.arrays.table import Table, to_frame
 from morphgram.models.parser import ParsingModel
 from morphgram.models.word import WordModel
-from morphgram.parsing import default_parser
 from morphgram.segmentation import Vocabulary
-from morphgram.table import Table, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd

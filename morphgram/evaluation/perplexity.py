@@ -17,14 +17,13 @@ import corpora_tools
 from corpora_tools.errors import InputError, ModelError, OptionError
 from corpora_tools.records import Entry
 from corpora_tools.trees import leaves
-from morphgram import parallel
-from morphgram.acceptability import score_table, word_models
-from morphgram.loading import ModelSource, fit_inputs
+from morphgram.api import parallel
+from morphgram.api.loading import ModelSource, fit_inputs
+from morphgram.api.scoring import score_table, word_models
+from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.models.registry import formalism
-from morphgram.models.resmoothing import with_settings
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Vocabulary
-from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,7 +175,7 @@ def _test_fold(
     words = fitted.segmenter.encode(morphemes, [entry.word for entry in held_out])
     found = []
     for each in settings:
-        model = with_settings(fitted, each)
+        model = fitted.with_settings(**each)
         _require_proper(model)
         logprobs = model.logprobs(dataclasses.replace(words, segmenter=model.segmenter))
         found.append(np.column_stack([logprobs, words.lengths, words.unknown_roots]))

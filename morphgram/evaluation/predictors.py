@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
-from corpora_tools.files import collector_paused
-from corpora_tools.numerals import is_missing, is_number, parse_numbers
+from corpora_tools.io.files import collector_paused
+from corpora_tools.io.numerals import is_missing, is_number, parse_numbers
 from corpora_tools.records import Item, Pair
 from morphgram.evaluation.study import Study, some
 
@@ -108,7 +108,7 @@ def _require_all(study: Study, problem: str, lacking: Any) -> None:
 def _score(
     study: Study, sources: Any, measure: str, viterbi: bool, statistic: str | None, preset: Any
 ) -> Iterator[Predictor]:
-    from morphgram.loading import load
+    from morphgram.api.loading import load
     from morphgram.models.base import Model
     from morphgram.models.pair import PairModel
     from morphgram.models.word import WordModel
@@ -140,7 +140,7 @@ def _word_scores(
     study: Study, models: list[WordModel], measure: str, viterbi: bool
 ) -> Iterator[np.ndarray]:
     """All the models score in one call, so that they share each word's analysis."""
-    from morphgram.acceptability import score_table
+    from morphgram.api.scoring import score_table
 
     words = study.words["word"].tolist()
     derived = dict(zip(study.trials["word"], study.column("derived") or (), strict=False))

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.io.columns import column_key
 from corpora_tools.records import Item, Rating
-from corpora_tools.tables import column_key
 
 log = logging.getLogger(__name__)
 

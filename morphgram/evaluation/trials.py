@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 import corpora_tools
-from corpora_tools.catalogue import is_dataset
-from corpora_tools.cells import as_text
+from corpora_tools.datasets.catalogue import is_dataset
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.files import Document
-from corpora_tools.numerals import is_missing
+from corpora_tools.io.cells import as_text
+from corpora_tools.io.files import Document
+from corpora_tools.io.numerals import is_missing
 from corpora_tools.records import Item, Rating
 from morphgram.evaluation.study import Study, some
 

@@ -14,13 +14,13 @@ import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError, require_choice
+from corpora_tools.io.columns import column_key
 from corpora_tools.records import Rating
-from corpora_tools.tables import column_key
+from morphgram.api.loading import ModelSource, resolve
+from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.evaluation.correlation import correlation
-from morphgram.loading import ModelSource, resolve
 from morphgram.models.base import Model
 from morphgram.models.pair import PairModel
-from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,1 +1,1 @@
-"""The formalisms, and what they share: settings, saving, and the registry that finds them."""
+"""The contracts that formalisms keep: base classes, protocols, the registry and the model file."""

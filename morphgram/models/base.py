@@ -8,15 +8,18 @@ import math
 import numbers
 import os
 import typing
+from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self, dataclass_transform
 
 import morphgram
 from corpora_tools.errors import ModelError, OptionError, require_choice
-from corpora_tools.files import atomic_write
+from corpora_tools.io.files import atomic_write
+from corpora_tools.training_data import source_name
+from morphgram.arrays.table import Table
+from morphgram.markup.notebook import model_html
 from morphgram.models import modelfile
 from morphgram.models.guard import guard_hooks
-from morphgram.table import Table
 
 
 class Option(NamedTuple):
@@ -90,18 +93,30 @@ class Model:
         return cls(**(cls.presets[preset] if preset else {}) | settings)
 
     @classmethod
-    def english(cls, preset: str | None = None, **options: Any) -> Self:
-        """The model that `-m KIND` names, fitted on the English default. See `morphgram.train`."""
-        raise ModelError(f"{cls.kind} has no English default: train one, and give its file")
+    def restore(cls, settings: Mapping[str, Any], state: Mapping[str, Any]) -> Self:
+        """A fitted model from the `settings` and `learned_state()` of one.
+
+        This is how files are opened, and how one model keeps another inside its own state.
+        """
+        model = cls(**settings)
+        for name, value in state.items():
+            if not modelfile.is_learned(name):
+                raise ValueError(f"{name} is not learned state")
+            setattr(model, name, value)
+        return model
+
+    def with_settings(self, **changes: Any) -> Self:
+        """Shares what this model learned, so only settings that learning ignores may change."""
+        return self.restore(self.settings | changes, self.learned_state())
 
     @property
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.options()}
 
-    @property
+    @cached_property
     def name(self) -> str:
         """What results call this model: the file or name that it was loaded from, or its kind."""
-        return vars(self).get("_name", self.kind)
+        return self.kind
 
     def fit(self, data: Any) -> Self:
         """Forgets everything, learns from `data`, and returns the model."""
@@ -112,8 +127,11 @@ class Model:
         settings = self.settings
         vars(self).clear()
         vars(self).update(settings)
-        source = os.path.basename(data) if isinstance(data, str | os.PathLike) else None
-        self.training_ = {"data": source, "rows": rows, "version": morphgram.__version__}
+        self.training_: dict[str, Any] = {
+            "data": source_name(data),
+            "rows": rows,
+            "version": morphgram.__version__,
+        }
 
     def summary(self) -> dict[str, Any]:
         """A few facts about the fitted model, as training reports them."""
@@ -125,9 +143,12 @@ class Model:
         return {"property": list(facts), "value": list(map(str, facts.values()))}
 
     def _repr_html_(self) -> str:
-        from morphgram.display.notebook import model_html
-
-        return model_html(self)
+        if "training_" not in vars(self):
+            return model_html(type(self).__name__, "not fitted", self.settings)
+        table = self.rule_table()
+        # A model with no rules lists its summary, which is shown already.
+        rules = None if list(table) == ["property", "value"] else table
+        return model_html(type(self).__name__, self.name, self.summary(), rules)
 
     def check_state(self) -> None:
         """Called on loading. Raises ValueError if the learned state does not hang together.

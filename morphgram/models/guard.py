@@ -20,6 +20,8 @@ import numpy as np
 
 from corpora_tools.errors import InputError, ModelError, MorphgramError
 from corpora_tools.penn import parse_tree
+from morphgram.chart.trees import TreeRows
+from morphgram.models.results import Output, Parses, Step
 
 # Room for rounding in a probability of exactly 1.
 _SLACK = 1e-6
@@ -89,6 +91,24 @@ def _logprobs(found: Any, words: Any) -> np.ndarray:
     return values.astype(float)
 
 
+def _prefix_logprobs(found: Any, words: Any) -> np.ndarray:
+    return _logprobs(found, found if _is_list(found) else words)
+
+
+def _units(found: Any, words: Any) -> list[list[str]]:
+    return [_strings(each, each) for each in _one_each(found, words)]
+
+
+def _steps(found: Any, tree: Any) -> list[Step]:
+    if not (_is_list(found) and len(found) and all(isinstance(step, Step) for step in found)):
+        raise _NonsenseError(found, "it must give a list of Steps")
+    return list(found)
+
+
+def _text(found: Any, given: Any) -> str:
+    return _strings([found], 1)[0]
+
+
 def _strings(found: Any, given: Any) -> list[str]:
     size = given if isinstance(given, int) else len(given)
     if not _is_list(found, size) or not all(isinstance(each, str) for each in found):
@@ -97,8 +117,8 @@ def _strings(found: Any, given: Any) -> list[str]:
 
 
 def _parses(found: Any, words: Any) -> Any:
-    from morphgram.models.parser import Parses
-
+    if isinstance(found, Parses) and isinstance(found.tree, TreeRows):  # from a built-in parent
+        found = found._replace(tree=list(found.tree))
     if not (isinstance(found, Parses) and all(_is_list(c, len(found.words)) for c in found)):
         raise _NonsenseError(found, "it must give Parses whose columns are equally long")
     owners, posterior = np.asarray(found.words, np.int64), np.asarray(found.posterior, float)
@@ -117,8 +137,6 @@ def _parses(found: Any, words: Any) -> Any:
 
 
 def _outputs(found: Any, base: Any) -> list[Any]:
-    from morphgram.models.pair import Output
-
     wanted = "an output is a tuple of segments with a score that is finite and never negative"
     if isinstance(found, str | dict) or not hasattr(found, "__iter__"):
         raise _NonsenseError(found, "it must give a list of (form, score) pairs")
@@ -144,7 +162,7 @@ def _judged(found: Any, bases: Any) -> list[Any]:
 
 def _one_each(found: Any, bases: Any) -> Any:
     if not _is_list(found, len(bases)):
-        raise _NonsenseError(found, f"there must be a result for each of {len(bases)} bases")
+        raise _NonsenseError(found, f"there must be a result for each of the {len(bases)} given")
     return found
 
 
@@ -172,6 +190,11 @@ _HOOKS: dict[str, Callable[[Any, Any], Any]] = {
     "learn": _anything,
     "logprob": _logprob,
     "logprobs": _logprobs,
+    "prefix_logprobs": _prefix_logprobs,
+    "units": _units,
+    "steps": _steps,
+    "to_text": _text,
+    "evidence": _one_each,
     "segment": _strings,
     "sample": _strings,
     "sample_trees": _anything,

@@ -5,8 +5,7 @@ import json
 import zipfile
 import zlib
 from collections import Counter
-from types import UnionType
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -90,27 +89,6 @@ def loads(content: bytes) -> Contents:
     if "training_" not in state or not all(map(is_learned, state)):
         raise ValueError("not learned state")
     return Contents(document["kind"], document["settings"], state)
-
-
-def check_type(value: Any, expected: Any) -> None:
-    """Raises ValueError unless loaded state has a type such as `dict[tuple[str, ...], int]`."""
-    if not _all_are([value], expected):
-        raise ValueError(f"not a {expected}")
-
-
-def _all_are(values: list[Any], expected: Any) -> bool:
-    origin, parts = get_origin(expected), get_args(expected)
-    if origin is UnionType:
-        return all(any(_all_are([value], part) for part in parts) for value in values)
-    if not all(issubclass(found, origin or expected) for found in set(map(type, values))):
-        return False
-    if origin is tuple and ... not in parts:
-        return set(map(len, values)) <= {len(parts)} and all(
-            _all_are([value[place] for value in values], part) for place, part in enumerate(parts)
-        )
-    if origin is dict and not _all_are([v for value in values for v in value.values()], parts[1]):
-        return False
-    return not parts or _all_are([each for value in values for each in value], parts[0])
 
 
 def _check_sizes(sizes: list[tuple[str, int]]) -> None:

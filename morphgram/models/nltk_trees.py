@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import nltk
 
 from corpora_tools.trees import Node
+from morphgram.markup.notebook import trees_svg
 
 
 class _Drawn:
@@ -25,8 +26,6 @@ class _Drawn:
         return _as_plain(self) < _as_plain(other)
 
     def _repr_svg_(self) -> str:
-        from morphgram.display.notebook import trees_svg
-
         return trees_svg([self])
 
 
@@ -48,8 +47,6 @@ class Trees(list[nltk.ProbabilisticTree]):
     """A list that a notebook draws."""
 
     def _repr_svg_(self) -> str | None:
-        from morphgram.display.notebook import trees_svg
-
         return trees_svg(self) if self else None
 
 

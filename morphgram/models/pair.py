@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import math
-import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
@@ -13,13 +12,14 @@ import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
-from corpora_tools.files import collector_paused
-from corpora_tools.java import existing_sibling, is_learner_file
-from corpora_tools.records import FeatureTable, Pair
+from corpora_tools.io.files import collector_paused
+from corpora_tools.training_data import PairInputs, pair_inputs
+from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.models.base import Model, option
+from morphgram.models.protocols import Evidenced
+from morphgram.models.results import Output
 from morphgram.phonology import Alphabet, Form, Written, english, stress
 from morphgram.phonology.alphabet import BUILT_IN
-from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,14 +40,13 @@ class PairData(NamedTuple):
     illicit: list[Form]
 
 
-class Output(NamedTuple):
-    """A form that a model derives, and what, if anything, explains its score."""
+class _Row(NamedTuple):
+    """An output, the model that gave it, and its forms as the user writes them."""
 
-    derived: Form
-    score: float
-    rule: str | None = None
-    scope: int | None = None
-    hits: int | None = None
+    model: Any
+    base: str
+    derived: str | None
+    output: Output
 
 
 class PairModel(Model):
@@ -97,25 +96,16 @@ class PairModel(Model):
         `.fea` file beside a `.in` file, or else IPA and spelling are told apart. `illicit` is a
         file or a list of sequences.
         """
-        pairs = corpora_tools.read_pairs(data, encoding=encoding)
-        if not pairs:
-            raise InputError("there are no pairs to learn from")
-        if features is None and is_learner_file(data) and (own := existing_sibling(data, ".fea")):
-            log.info("The features are those of %s.", own)
-            features = corpora_tools.read_features(own, encoding=encoding)
-        built_in = features is None or (isinstance(features, str) and features in BUILT_IN)
-        if not built_in and not isinstance(features, FeatureTable):
-            features = corpora_tools.read_features(features)
-        if isinstance(illicit, str | os.PathLike):
-            illicit = corpora_tools.read_illicit(illicit)
+        inputs = pair_inputs(data, features, illicit, encoding, BUILT_IN)
+        pairs = inputs.pairs
         texts = [pair.base for pair in pairs] + [pair.derived for pair in pairs]
-        alphabet = Alphabet.of(texts, features, self.segments)
+        alphabet = Alphabet.of(texts, inputs.features, self.segments)
         training = PairData(
             [_placed(pair, alphabet.split, pair.base) for pair in pairs],
             [_placed(pair, alphabet.split, pair.derived) for pair in pairs],
             np.array([pair.frequency for pair in pairs], float),
             [pair.tag for pair in pairs],
-            [alphabet.read(sequence).segments for sequence in illicit or ()],
+            [alphabet.read(sequence).segments for sequence in self.illicit_of(inputs)],
         )
         self.start_fitting(data, len(pairs))
         self.alphabet_ = alphabet.state()
@@ -123,32 +113,19 @@ class PairModel(Model):
         self.learn(training)
         return self
 
+    def illicit_of(self, inputs: PairInputs) -> Sequence[str]:
+        """The illicit sequences that this model learns from."""
+        return inputs.illicit
+
+    def add_spoken(self, model: Self) -> None:
+        """Keeps a model of sound within this one, to answer for forms that are transcriptions."""
+        self.spoken_ = model.learned_state()
+
     def remember_stress(self, bases: Sequence[Form]) -> None:
         """Keeps the training bases if they mark stress, to supply the mark where it is left out."""
         phonetic = self.alphabet.source in ("ipa", "table")
         if phonetic and stress.is_mostly_stressed(bases, self.alphabet.values):
             self.stressed_ = sorted({"\t".join(base) for base in bases})
-
-    @classmethod
-    def english(cls, preset: str | None = None, **options: Any) -> Self:
-        """Two models of the past tense in one: of spelling, and of sound, which takes `illicit`."""
-        from corpora_tools.english import verb_pairs
-
-        illicit = options.pop("illicit", None)
-        for name in options.keys() - cls.options().keys():
-            raise OptionError(f"the English default brings its own data, so it takes no {name}")
-        spoken = [
-            Pair(
-                _english_sounds(pair.base), _english_sounds(pair.derived), pair.frequency, pair.tag
-            )
-            for pair in verb_pairs(sound=True, frequencies=True)
-        ]
-        twin = cls.configured(preset, **options).fit(spoken, "ipa", illicit)
-        model = cls.configured(preset, **options)
-        model.fit(verb_pairs(sound=False, frequencies=True), "letters")
-        vars(model)["spoken_"] = twin.learned_state()
-        model.training_["data"] = "english"
-        return model
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -156,8 +133,8 @@ class PairModel(Model):
 
     @cached_property
     def spoken(self) -> Self | None:
-        """The English default's model of sound; the default itself is the model of spelling."""
-        return self._twin(self.spoken_) if "spoken_" in vars(self) else None
+        """The model that `add_spoken` kept, if any. This one is then the model of spelling."""
+        return self.restore(self.settings, self.spoken_) if "spoken_" in vars(self) else None
 
     def wug(
         self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
@@ -177,26 +154,33 @@ class PairModel(Model):
 
     @collector_paused()
     def wug_table(
-        self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
+        self,
+        bases: str | Iterable[str],
+        k: int | None = None,
+        statistic: str | None = None,
+        words: int | None = None,
     ) -> Table:
+        """`wug`, as plain columns. With `words`, it lists so much evidence on each side."""
         statistic = self.chosen_statistic(statistic)
         if k is not None and k < 1:
             raise OptionError(f"k must be at least 1; got {k}")
         texts = [bases] if isinstance(bases, str) else list(bases)
         read = self.read_bases(texts)
-        rows: dict[str, list[tuple[Any, ...]]] = {}
+        rows: dict[str, list[_Row]] = {}
         for model in dict.fromkeys(model for model, _ in read.values()):
             own = {text: written for text, (reader, written) in read.items() if reader is model}
             found = model.batch_outputs([written.segments for written in own.values()], statistic)
             for (text, written), outputs in zip(own.items(), found, strict=True):
                 rows[text] = [
-                    (text, written.write(output.derived), *output[1:])
+                    _Row(model, text, written.write(output.derived), output)
                     for output in _ranked(outputs)[:k]
-                ] or [(text, None, 0.0, None, None, None)]
-        return self._table([row for text in texts for row in rows[text]])
+                ] or [_Row(model, text, None, Output((), 0.0))]
+        return self._table([row for text in texts for row in rows[text]], words)
 
     @collector_paused()
-    def pair_table(self, pairs: Any, statistic: str | None = None) -> Table:
+    def pair_table(
+        self, pairs: Any, statistic: str | None = None, words: int | None = None
+    ) -> Table:
         statistic = self.chosen_statistic(statistic)
         if not (isinstance(pairs, list) and all(hasattr(pair, "derived") for pair in pairs)):
             pairs = corpora_tools.read_pairs(pairs)
@@ -210,17 +194,13 @@ class PairModel(Model):
                 forms = stress.stressings(model._stress.moved(form.segments), stressed)
             groups.setdefault(model, []).extend((index, stressed, each) for each in forms)
         _report_stress(supplied)
-        outputs: dict[int, Output] = {}
+        rows: dict[int, _Row] = {}
         for model, group in groups.items():
             indices, bases, derived = zip(*group, strict=True)
             for index, output in zip(indices, model.judge(bases, derived, statistic), strict=True):
-                if index not in outputs or not output.score <= outputs[index].score:
-                    outputs[index] = output
-        return self._table([(p.base, p.derived, *outputs[n][1:]) for n, p in enumerate(pairs)])
-
-    def with_words(self, table: Table, words: int = 10) -> Table:
-        """Adds `support` and `exceptions` to rows from this model: up to `words` pairs of each."""
-        raise ModelError(f"a model of kind {self.kind} has no rules with words to list")
+                if index not in rows or not output.score <= rows[index].output.score:
+                    rows[index] = _Row(model, pairs[index].base, pairs[index].derived, output)
+        return self._table([rows[index] for index in range(len(pairs))], words)
 
     def read(self, text: str, partner: str = "") -> tuple[Self, Written]:
         """The segments of a form, and the model that they are for: this one, or `spoken`.
@@ -264,12 +244,7 @@ class PairModel(Model):
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and pickles leave the caches behind."""
-        return self.settings | self.learned_state() | {"_name": self.name}
-
-    def _twin(self, state: dict[str, Any]) -> Self:
-        twin = type(self)(**self.settings)
-        vars(twin).update(state)
-        return twin
+        return self.settings | self.learned_state() | {"name": self.name}
 
     def _stressed(self, text: str, base: Written, supplied: dict[str, str]) -> Written:
         """The base stressed as training bases are. Any change is noted in `supplied`."""
@@ -284,16 +259,27 @@ class PairModel(Model):
     def _stress(self) -> stress.Stress:
         return stress.Stress([base.split("\t") for base in self.stressed_])
 
-    def _table(self, rows: list[tuple[Any, ...]]) -> Table:
-        table = from_rows(COLUMNS, rows)
+    def _table(self, rows: list[_Row], words: int | None) -> Table:
+        table = from_rows(COLUMNS, [(row.base, row.derived, *row.output[1:]) for row in rows])
         table["score"] = scores = np.array(table["score"], float)
         for index in np.flatnonzero(~((scores >= 0) & (scores < math.inf))):
-            base, derived, score = rows[index][:3]
+            base, derived, score = rows[index].base, rows[index].derived, scores[index]
             raise ModelError(
                 f"{self.kind} scored {base!r} -> {derived!r} as {score}, but a pair model's "
                 "scores must be finite and never negative"
             )
-        return table
+        return table if words is None else table | self._evidence(rows, words)
+
+    def _evidence(self, rows: list[_Row], words: int) -> Table:
+        if not isinstance(self, Evidenced):
+            raise ModelError(f"a model of kind {self.kind} has no rules with words to list")
+        if words < 1:
+            raise OptionError(f"the number of words must be at least 1; got {words}")
+        found = {
+            model: iter(model.evidence([row.output for row in rows if row.model is model], words))
+            for model in {row.model for row in rows}
+        }
+        return from_rows(["support", "exceptions"], [next(found[row.model]) for row in rows])
 
 
 def _ranked(outputs: Iterable[Output]) -> list[Output]:
@@ -320,7 +306,3 @@ def _placed(record: Any, read: Callable[..., Any], *texts: str) -> Any:
         return read(*texts)
     except InputError as error:
         raise error.at(getattr(record, "source", None), getattr(record, "line", None)) from None
-
-
-def _english_sounds(text: str) -> str:
-    return " ".join(english.read_transcription(text).segments)

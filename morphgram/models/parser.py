@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.penn import parse_tree
 from corpora_tools.trees import Node
+from morphgram.arrays.table import Table
+from morphgram.models.results import Parses
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
 from morphgram.segmentation.words import screen
-from morphgram.table import Table
 
 if TYPE_CHECKING:
     import nltk
@@ -23,17 +23,6 @@ if TYPE_CHECKING:
 
 MAX_PARSES = 10_000
 NO_TREE = "no analysis: the grammar has no tree for the word"
-
-
-class Parses(NamedTuple):
-    """Trees of a batch, by word and then best first. A word may have none."""
-
-    words: np.ndarray  # the index of each tree's word
-    tree: Sequence[str]  # bracketed, as `corpora_tools.penn.format_tree` writes them
-    morphemes: Sequence[str]
-    logprob: np.ndarray
-    posterior: np.ndarray
-    grammatical: np.ndarray
 
 
 class ParsingModel(WordModel):
@@ -75,15 +64,19 @@ class ParsingModel(WordModel):
         return WordParser(self, k)
 
     def _trees(self, word: str | Sequence[str], k: int) -> tuple[list[nltk.ProbabilisticTree], str]:
-        table = self.parse_table([word if isinstance(word, str) else self.vocabulary.join(word)], k)
+        given = word if isinstance(word, str) else self.vocabulary.join(word)
+        table = self.parse_table([given], k, nodes=True)
         trees = _nltk_trees().Trees()
-        for text, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
-            if text:
-                trees.append(_nltk_trees().probabilistic_tree(parse_tree(text), logprob))
+        for node, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
+            if node:
+                trees.append(_nltk_trees().probabilistic_tree(node, logprob))
         return trees, table["note"][0]
 
-    def parse_table(self, words: Iterable[str], k: int = 1) -> Table:
-        """The columns of `morphgram parse`. A word with no tree keeps one row, with the reason."""
+    def parse_table(self, words: Iterable[str], k: int = 1, nodes: bool = False) -> Table:
+        """The columns of `morphgram parse`. A word with no tree keeps one row, with the reason.
+
+        With `nodes`, trees are nested tuples and not text.
+        """
         if not 1 <= k <= MAX_PARSES:
             raise OptionError(f"k must be between 1 and {MAX_PARSES}; got {k}")
         given = np.fromiter([words] if isinstance(words, str) else words, object)
@@ -97,7 +90,7 @@ class ParsingModel(WordModel):
         if len(raw := np.flatnonzero(~is_fixed & (tidy != ""))):
             found = self.parse_spellings(tidy[raw].tolist(), k)
             parts.append(found._replace(words=raw[found.words]))
-        return _rows(given, parts, reasons)
+        return _rows(given, parts, reasons, nodes)
 
 
 @cache
@@ -106,7 +99,7 @@ def _nltk_trees() -> Any:
     return import_module("morphgram.models.nltk_trees")
 
 
-def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str]) -> Table:
+def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str], nodes: bool) -> Table:
     counts = np.zeros(len(words), np.int64)
     for part in parts:
         counts += np.bincount(part.words, minlength=len(words))
@@ -129,7 +122,8 @@ def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str]) -> Ta
     for part in parts:
         ranks = np.arange(len(part.words)) - np.searchsorted(part.words, part.words)
         rows = first_rows[part.words] + ranks
-        for name in Parses._fields[1:]:
+        table["tree"][rows] = np.fromiter(part.nodes() if nodes else part.tree, object, len(rows))
+        for name in Parses._fields[2:]:
             table[name][rows] = np.asarray(getattr(part, name), table[name].dtype)
     for word in np.flatnonzero(counts == 0).tolist():
         table["note"][first_rows[word]] = reasons.get(word, NO_TREE)

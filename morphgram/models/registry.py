@@ -1,11 +1,14 @@
 """Finds formalisms by name. Built-in ones and plug-ins come through the same entry point."""
 
+import hashlib
 from dataclasses import MISSING
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from corpora_tools.errors import ModelError
+from morphgram.arrays.checks import check_type
+from morphgram.models import modelfile
 from morphgram.models.base import Model
 
 GROUP = "morphgram.formalisms"
@@ -75,3 +78,16 @@ def declaration_fault(cls: type[Model]) -> str | None:
     for preset in (None, *cls.presets):
         cls.configured(preset)
     return None
+
+
+def from_bytes(content: bytes) -> Model:
+    """The model that a file holds, of whatever kind."""
+    try:
+        kind, settings, state = modelfile.loads(content)
+        model = formalism(kind).restore(settings, state)
+        model.sha256 = hashlib.sha256(content).hexdigest()
+        check_type(model.training_["rows"], int)
+        model.check_state()
+    except modelfile.DAMAGE as error:
+        raise ModelError("it is damaged, or is not a morphgram model file") from error
+    return model

@@ -4,26 +4,37 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-import corpora_tools
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.files import collector_paused
+from corpora_tools.io.files import collector_paused
 from corpora_tools.records import Entry
+from corpora_tools.training_data import word_inputs
 from morphgram.models.base import Model, option
 from morphgram.segmentation import Segmenter, Vocabulary, Words
+from morphgram.segmentation.tokens import Leaves
 
 Weighting = Literal["type", "token", "log"]
 
 
-class TrainingData(NamedTuple):
+@dataclass
+class TrainingData:
     entries: list[Entry]
     weights: np.ndarray
     # Extra known words. Their roots are in the vocabulary, with no weight.
     lexicon: list[Entry]
+
+    @cached_property
+    def leaves(self) -> Leaves:
+        """Those of the entries."""
+        return Leaves.of(self.entries)
+
+    def segmenter_counts(self) -> dict[str, Any]:
+        return Segmenter.count(self.entries, self.weights, self.lexicon, self.leaves)
 
 
 class WordModel(Model):
@@ -56,6 +67,10 @@ class WordModel(Model):
         """
         return np.array([self.logprob(sequence) for sequence in words.sequences], float)
 
+    def units(self, words: Words) -> list[list[str]]:
+        """What the model reads each word as, from left to right: by default, its morphemes."""
+        return words.sequences
+
     def segment(self, spellings: Sequence[str]) -> list[str]:
         """The best morphemes of each raw word, joined with `+`; "" where there are none."""
         return self.segmenter.segment(spellings)
@@ -69,34 +84,15 @@ class WordModel(Model):
         skip_broken: bool = False,
     ) -> Self:
         """Learns from anything that `corpora_tools.read_treebank` takes, with its options."""
-        from corpora_tools.lexicons import read_lexicon
-
-        if isinstance(affix_labels, str):
-            affix_labels = affix_labels.replace(",", " ").split()
-        entries = corpora_tools.read_treebank(
-            data, affix_labels=affix_labels, encoding=encoding, skip_broken=skip_broken
+        entries, known = word_inputs(
+            data, lexicon, affix_labels=affix_labels, encoding=encoding, skip_broken=skip_broken
         )
-        if not entries:
-            raise InputError("there are no trees to learn from")
-        known = [] if lexicon is None else read_lexicon(lexicon)
         training = TrainingData(entries, entry_weights(entries, self.weighting), known)
         self.start_fitting(data, len(entries))
         with collector_paused():
-            self.segmenter_ = Segmenter.count(*training)
+            self.segmenter_ = training.segmenter_counts()
             self.learn(training)
         return self
-
-    @classmethod
-    def english(cls, preset: str | None = None, **options: Any) -> Self:
-        from corpora_tools import english
-
-        inputs = {name: options.pop(name) for name in list(options) if name not in cls.options()}
-        model = cls.configured(preset, **options)
-        entries = english.entries(
-            inflection=preset != "paper", frequencies=model.weighting != "type"
-        )
-        model.fit(entries, **inputs).training_["data"] = "english"
-        return model
 
     @cached_property
     def segmenter(self) -> Segmenter:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from functools import cache
-from importlib.resources import files
+
+from corpora_tools.shipped import GRAMMARS
 
 Features = dict[str, int]
 
@@ -18,7 +19,7 @@ TELLTALE = re.compile("(?![əɛɔɓɗɣɲʋ])[\u0250-\u02b8ˈˌː]")
 
 @cache
 def _table(name: str) -> dict[str, str]:
-    text = (files("corpora_tools.grammars") / "features" / f"{name}.tsv").read_text("utf-8")
+    text = (GRAMMARS / "features" / f"{name}.tsv").read_text("utf-8")
     return dict(line.split("\t") for line in text.splitlines()[1:])
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inlined_kernel
+from morphgram.arrays.kernels import inlined_kernel
 
 NONE = -1
 NODES, ARCS, TAILS = range(3)
-# In nats. Few morphemes come cheaper.
+# A lower bound, in nats, on what any further morpheme costs. It only prunes the search.
 _LEAST_MORPHEME_COST = 2.0
 
 NODE = np.dtype(

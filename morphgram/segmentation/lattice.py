@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inner_kernel, kernel
-from morphgram.ragged import Ragged, pack_text
+from morphgram.arrays.kernels import inner_kernel, kernel
+from morphgram.arrays.ragged import Ragged, pack_text
 from morphgram.segmentation.graph import ARCS, NONE, Graph, new_graph
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.search import Search, explore
@@ -31,6 +31,8 @@ ARC = np.dtype(
         ("stem_end", "i4"),
         ("edit", "i4"),
         ("word", "i4"),
+        # Where the morphemes are settled: the unknown form or stored subtree that it stands for.
+        ("item", "i8"),
     ]
 )
 
@@ -57,12 +59,12 @@ def linear_lattices(words: Words) -> Lattices:
     if words.unknown_forms:
         unknown = np.flatnonzero(arcs["token"] == vocabulary.unknown_token)
         arcs["root"][unknown] = words.unknown_logprobs
-        arcs["start"][unknown] = np.arange(len(unknown))
+        arcs["item"][unknown] = np.arange(len(unknown))
     return Lattices(
         arcs,
         offsets,
         words.lengths + 1,
-        lambda chosen: [words.unknown_forms[index] for index in chosen["start"].tolist()],
+        lambda chosen: [words.unknown_forms[index] for index in chosen["item"].tolist()],
     )
 
 
@@ -201,12 +203,8 @@ def _write_arcs(
                 written += 1
                 out.source, out.target, out.token = node.number, target.number, node.token
                 out.is_best, out.spelling, out.root = is_best, arc.spelling, arc.root
-                out.start, out.stem_end, out.edit, out.word = (
-                    node.start,
-                    arc.stem_end,
-                    arc.edit,
-                    word,
-                )
+                out.start, out.stem_end, out.edit = node.start, arc.stem_end, arc.edit
+                out.word, out.item = word, 0
                 best = arc.target if is_best else best
             leaving = arc.previous
     return written

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inlined_kernel, kernel
-from morphgram.hashing import SEED, interpolate, mix, new_table, observe
-from morphgram.ragged import Ragged
+from corpora_tools.trees import PREFIX, ROOT, SUFFIX
+from morphgram.arrays.hashing import SEED, interpolate, mix, new_table, observe
+from morphgram.arrays.kernels import inlined_kernel, kernel
+from morphgram.arrays.ragged import Ragged
 from morphgram.segmentation.spelling import role_of
-from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX
+from morphgram.segmentation.tokens import EDGE, ROLES
 from morphgram.segmentation.vocabulary import Vocabulary
 
 _PSEUDOCOUNT = 0.1
@@ -47,7 +48,8 @@ def _count_bigrams(table: np.ndarray, boundaries: np.ndarray) -> None:
 def follows(order: Order, left: int, right: int) -> float:
     """The probability that one token comes next after another."""
     by_role = order.role_given_role[role_of(left), role_of(right)] * order.token_given_role[right]
-    # Half stays with the roles: a novel word is just one whose pairs are unseen.
+    # Novel words are made of unseen pairs, to which the bigram counts alone give too little. So the
+    # estimate from roles is averaged in.
     return (by_role + interpolate(order.bigrams, mix(SEED, left), right, by_role)) / 2
 
 

@@ -5,9 +5,9 @@ from typing import cast
 
 import numpy as np
 
-from morphgram.compiled import inlined_kernel, kernel
-from morphgram.hashing import SEED, compacted, interpolate, mix, new_table, observe
-from morphgram.ragged import Ragged, pack_text
+from morphgram.arrays.hashing import SEED, compacted, interpolate, mix, new_table, observe
+from morphgram.arrays.kernels import inlined_kernel, kernel
+from morphgram.arrays.ragged import Ragged, pack_text
 
 # The start and the end of a root; no letter has this code.
 BOUNDARY = cast(int, np.int64(0x110000))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inlined_kernel, inner_kernel, kernel
-from morphgram.hashing import SEED, add, lookup, mix, slot
-from morphgram.ragged import Ragged
-from morphgram.segmentation.alignment import NO_EDIT, is_separator
+from corpora_tools.trees import PREFIX, ROOT, SUFFIX
+from morphgram.arrays.hashing import SEED, add, lookup, mix, slot
+from morphgram.arrays.kernels import inlined_kernel, inner_kernel, kernel
+from morphgram.arrays.ragged import Ragged
 from morphgram.segmentation.graph import ARCS, NODES, NONE, TAILS, Graph, add_arc, add_node, cutoff
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
@@ -23,17 +23,22 @@ from morphgram.segmentation.spelling import (
     extend_ending,
     inserted_letter,
 )
-from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT, SUFFIX
+from morphgram.segmentation.spelling_changes import NO_EDIT, is_separator
+from morphgram.segmentation.tokens import EDGE, ROLES
 
-_NO_FORM = 1
-# In nats. The letters of few unknown roots come cheaper.
+# In the table of endings, 0 is absent, this is an ending that is no whole form, and form f is
+# _FIRST_FORM + f.
+_NO_FORM, _FIRST_FORM = 1, 2
+# A lower bound, in nats, on what an unknown root's letters cost. It only prunes the search.
 _LEAST_ROOT_COST = 6.0
 # An unknown root undergoes no edit less likely than this.
 _RAREST_NOVEL_EDIT = np.log(0.01)
+# An affix whose letters are all deleted could stand anywhere, so its beam is this much narrower.
+_SILENT_BEAM = 0.6
 
 
-class Lexicon(NamedTuple):
-    """`endings` maps each ending of a key, read backwards, to a form with that key, plus 2."""
+class MorphemeIndex(NamedTuple):
+    """`endings` maps each ending of a key, read backwards, to a form with that key."""
 
     endings: np.ndarray
     same_key: np.ndarray  # the next form with the same key
@@ -46,14 +51,14 @@ class Lexicon(NamedTuple):
 
 
 class Search(NamedTuple):
-    lexicon: Lexicon
+    morphemes: MorphemeIndex
     spelling: Spelling
     order: Order
 
 
 @kernel
 def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
-    """Fills `Lexicon.endings`, and returns `Lexicon.same_key`."""
+    """Fills `MorphemeIndex.endings`, and returns `MorphemeIndex.same_key`."""
     same_key = np.empty(len(keys.offsets) - 1, np.int64)
     for form in range(len(same_key)):
         ending = SEED
@@ -61,8 +66,8 @@ def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
             ending = mix(ending, keys.values[position])
             if not lookup(table, ending):
                 add(table, ending, _NO_FORM)
-        same_key[form] = lookup(table, ending) - 2
-        table[slot(table, ending), 1] = form + 2
+        same_key[form] = lookup(table, ending) - _FIRST_FORM
+        table[slot(table, ending), 1] = form + _FIRST_FORM
     return same_key
 
 
@@ -86,10 +91,10 @@ def _extend(
     search: Search, graph: Graph, word: np.ndarray, target: int, end: int, beam: float
 ) -> None:
     """Adds an arc for each known morpheme, and a tail for each edit, that can end at `end`."""
-    lexicon, spelling, order = search
+    morphemes, spelling, order = search
     deleted, node = spelling.deleted, graph.nodes[target]
     right, initial = node.token, word[node.start] if node.start < len(word) else 0
-    unknown_bound = node.ahead + lexicon.priors[lexicon.unknown_token] - _LEAST_ROOT_COST
+    unknown_bound = node.ahead + morphemes.priors[morphemes.unknown_token] - _LEAST_ROOT_COST
     row = candidate_row(spelling, right, initial)
     for candidate in range(spelling.candidates.offsets[row], spelling.candidates.offsets[row + 1]):
         edit = spelling.candidates.values[candidate]
@@ -100,13 +105,13 @@ def _extend(
         key = SEED
         for index in range(last - 1, first - 1, -1):
             key = mix(key, deleted.values[index])
-        known_lengths = 0
+        known_lengths = 0  # bit n is set if the n letters before `stem_end` are a known form
         for start in range(stem_end, -1, -1):
             if start < stem_end:
                 key = mix(key, word[start])
             elif first == last:
                 continue
-            form = lookup(lexicon.endings, key) - 2
+            form = lookup(morphemes.endings, key) - _FIRST_FORM
             if form < NONE:
                 break
             if form != NONE:
@@ -114,16 +119,15 @@ def _extend(
             while form != NONE:
                 for role in range(ROLES):
                     if (
-                        not lexicon.has_role[form, role]
+                        not morphemes.has_role[form, role]
                         or (role == SUFFIX and start == 0)
                         or (role == PREFIX and right == EDGE)
                         or (start == end and (role == ROOT or node.is_silent or end < node.start))
                     ):
                         continue
                     token = ROLES * form + role
-                    prior = lexicon.priors[token]
-                    # A silent affix could stand anywhere, so it gets less benefit of the doubt.
-                    needed = cutoff(graph, start, beam if start < end else 0.6 * beam)
+                    prior = morphemes.priors[token]
+                    needed = cutoff(graph, start, beam if start < end else _SILENT_BEAM * beam)
                     needed -= prior + node.ahead
                     score = np.log(follows(order, token, right)) if needed < 0 else needed
                     if score <= needed:
@@ -137,13 +141,13 @@ def _extend(
                         add_arc(
                             graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score
                         )
-                form = lexicon.same_key[form]
+                form = morphemes.same_key[form]
         if (
             spelling.is_regular[candidate]
             and not node.is_silent
             and unknown_bound > cutoff(graph, 0, beam)
-            and stem_end >= min(lexicon.shortest_stem, len(word))
-            and (right != lexicon.unknown_token or end < node.start)
+            and stem_end >= min(morphemes.shortest_stem, len(word))
+            and (right != morphemes.unknown_token or end < node.start)
             and (right != EDGE or edit == NO_EDIT)
         ):
             _add_tail(search, graph, word, target, stem_end, edit, initial, known_lengths)
@@ -160,13 +164,13 @@ def _add_tail(
     initial: int,
     known_lengths: int,
 ) -> None:
-    lexicon, spelling, order = search
+    morphemes, spelling, order = search
     if graph.sizes[TAILS] == len(graph.tails):
         return
     letters, right = spelling.deleted.values, graph.nodes[target].token
     first, last = spelling.deleted.offsets[edit], spelling.deleted.offsets[edit + 1]
     ending = extend_ending(extend_ending(0, word, 0, stem_end), letters, first, last)
-    boundary = Boundary(lexicon.unknown_token, ending, right, np.int64(initial))  # type: ignore[arg-type]
+    boundary = Boundary(morphemes.unknown_token, ending, right, np.int64(initial))  # type: ignore[arg-type]
     spelled = np.log(edit_probability(spelling, boundary, edit))
     if spelled < _RAREST_NOVEL_EDIT and edit != NO_EDIT:
         return
@@ -182,9 +186,9 @@ def _add_tail(
     tail.spelling = spelled
     tail.root = graph.places[stem_end].letters
     tail.root += ending_logprob(
-        lexicon.root_table, second_last, word[stem_end - 1], letters, first, last
+        morphemes.root_table, second_last, word[stem_end - 1], letters, first, last
     )
-    tail.score = tail.spelling + np.log(follows(order, lexicon.unknown_token, right))
+    tail.score = tail.spelling + np.log(follows(order, morphemes.unknown_token, right))
 
 
 @inlined_kernel
@@ -192,7 +196,7 @@ def _start_unknown_roots(
     search: Search, graph: Graph, word: np.ndarray, start: int, beam: float
 ) -> None:
     """Adds an arc for each unknown root from here to a tail."""
-    lexicon, table = search.lexicon, search.lexicon.root_table
+    morphemes, table = search.morphemes, search.morphemes.root_table
     # Only the first two letters are priced otherwise than in the running sum over the whole word.
     opening = letter_logprob(table, BOUNDARY, BOUNDARY, word[start])
     if start + 1 < len(word):
@@ -201,7 +205,7 @@ def _start_unknown_roots(
     limit = start
     while limit < len(word) and not is_separator(word[limit]):
         limit += 1
-    prior, (mean, leeway) = lexicon.priors[lexicon.unknown_token], lexicon.plausibility
+    prior, (mean, leeway) = morphemes.priors[morphemes.unknown_token], morphemes.plausibility
     deleted = search.spelling.deleted.offsets
     for tail in graph.tails[: graph.sizes[TAILS]]:
         length, root = tail.stem_end - start, opening + tail.root
@@ -210,12 +214,12 @@ def _start_unknown_roots(
             continue
         # Letters that an edit restores were not typed, so they cannot make up for odd ones.
         symbols = length + 1 + (deleted[tail.edit + 1] > deleted[tail.edit])
-        is_plausible = length >= lexicon.shortest_stem and tail.stem_end <= limit
+        is_plausible = length >= morphemes.shortest_stem and tail.stem_end <= limit
         is_plausible = is_plausible and root >= symbols * mean - np.sqrt(symbols) * leeway
         # Any word may be one unknown root; but gibberish must not pass for a well-formed base.
         if (is_plausible or length == len(word)) and not tail.known_lengths >> min(length, 62) & 1:
             add_arc(
-                graph, start, lexicon.unknown_token, prior, tail.target,
+                graph, start, morphemes.unknown_token, prior, tail.target,
                 tail.stem_end, tail.edit, tail.spelling, root, score,
             )  # fmt: skip
 
@@ -228,7 +232,7 @@ def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None
         place = graph.places[start]
         place.last_node, place.best, place.letters = NONE, -np.inf, letters
         if start < len(word):
-            letters += letter_logprob(search.lexicon.root_table, second_last, last, word[start])
+            letters += letter_logprob(search.morphemes.root_table, second_last, last, word[start])
             second_last, last = last, word[start]
     graph.sizes[NODES] = graph.sizes[ARCS] = graph.sizes[TAILS] = 0
     graph.nodes[add_node(graph, len(word), EDGE, False, 0.0)].ahead = 0.0

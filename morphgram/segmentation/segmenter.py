@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -10,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from corpora_tools.errors import InputError
 from corpora_tools.records import Entry
-from corpora_tools.trees import MAX_WORD_LENGTH
-from morphgram.hashing import compacted, new_table
-from morphgram.ragged import Ragged, check_array, offsets_of, pack_text
-from morphgram.segmentation.alignment import NO_EDIT, align
+from corpora_tools.trees import ROOT
+from morphgram.arrays.checks import check_array
+from morphgram.arrays.hashing import compacted, new_table
+from morphgram.arrays.ragged import Ragged, offsets_of, pack_text
+from morphgram.arrays.symbols import index_of, number_all
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
 from morphgram.segmentation.order import Order, build_order, likeliest_tokens
-from morphgram.segmentation.search import Lexicon, Search, index_endings
+from morphgram.segmentation.search import MorphemeIndex, Search, index_endings
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
-from morphgram.segmentation.tokens import EDGE, ROLES, ROOT, collect_leaves, fold
+from morphgram.segmentation.spelling_changes import NO_EDIT, align
+from morphgram.segmentation.tokens import EDGE, ROLES, Leaves, fold
 from morphgram.segmentation.vocabulary import Vocabulary
 from morphgram.segmentation.words import Words, encode
-from morphgram.symbols import index_of, number_all
 
 
 class Segmenter:
@@ -42,10 +41,14 @@ class Segmenter:
 
     @staticmethod
     def count(
-        entries: Sequence[Entry], weights: np.ndarray, lexicon: Sequence[Entry] = ()
+        entries: Sequence[Entry],
+        weights: np.ndarray,
+        lexicon: Sequence[Entry] = (),
+        walked: Leaves | None = None,
     ) -> dict[str, Any]:
-        leaves, roles, offsets = _leaves_of(entries)
-        known_leaves, known_roles, _ = _leaves_of(lexicon)
+        """The counts of a treebank, whose leaves may be `walked` already, and of extra words."""
+        leaves, roles, _, offsets = walked or Leaves.of(entries)
+        known_leaves, known_roles, _, _ = Leaves.of(lexicon)
         known_roots = [f for f, role in zip(known_leaves, known_roles, strict=True) if role == ROOT]
         forms = sorted({*leaves, *known_roots})
         index = index_of(forms)
@@ -101,7 +104,7 @@ class Segmenter:
             priors = np.log(self.order.token_given_role)
         if not vocabulary.alpha:
             priors[vocabulary.unknown_token] = -np.inf
-        lexicon = Lexicon(
+        lexicon = MorphemeIndex(
             compacted(endings),
             same_key,
             vocabulary.has_role,
@@ -132,23 +135,15 @@ class Segmenter:
         """The `+` word that the order model likes best for each spelling; "" if there is none."""
         lattices = self.lattices(spellings)
         chosen = lattices.arcs[lattices.arcs["is_best"] == 1]
-        return self.join_paths(lattices, chosen, np.bincount(chosen["word"], None, len(spellings)))
+        forms = self._forms[chosen["token"] // ROLES]
+        is_unknown = chosen["token"] == self.vocabulary.unknown_token
+        forms[is_unknown] = lattices.unknown_forms(chosen[is_unknown])
+        lengths = np.bincount(chosen["word"], minlength=len(spellings))
+        return Vocabulary.join_rows(forms.tolist(), offsets_of(lengths))
 
     @cached_property
-    def _written_forms(self) -> np.ndarray:
-        forms = self.vocabulary.forms
-        if {"+", "\\"}.intersection("".join(forms)):
-            forms = [self.vocabulary.join([form]) for form in forms]
-        return np.array([*forms, ""], object)
-
-    def join_paths(self, lattices: Lattices, arcs: np.ndarray, lengths: np.ndarray) -> list[str]:
-        """The `+` words of some paths, given as their arcs in one row and the length of each."""
-        forms = self._written_forms[arcs["token"] // ROLES]
-        unknown = arcs["token"] == self.vocabulary.unknown_token
-        if unknown.any():
-            forms[unknown] = [Vocabulary.join([f]) for f in lattices.unknown_forms(arcs[unknown])]
-        listed, offsets = forms.tolist(), offsets_of(lengths).tolist()
-        return ["+".join(listed[a:b]) for a, b in pairwise(offsets)]
+    def _forms(self) -> np.ndarray:
+        return np.array([*self.vocabulary.forms, ""], object)
 
     def spell(self, morphemes: Sequence[str]) -> str:
         """The likeliest spelling, in lower case: un, happy, ness gives unhappiness."""
@@ -166,22 +161,6 @@ class Segmenter:
         spelled = spell_all(self.spelling, keys, Ragged(numbers, words.offsets), tokens, longest)
         text, ends = spelled.values.tobytes().decode("utf-32-le"), spelled.offsets.tolist()
         return [text[start:end] for start, end in pairwise(ends)]
-
-
-def _leaves_of(entries: Sequence[Entry]) -> tuple[list[str], list[int], np.ndarray]:
-    forms: list[str] = []
-    roles: list[int] = []
-    offsets = [0]
-    for entry in entries:
-        collect_leaves(entry.node, forms, roles)
-        if len(forms) - offsets[-1] > MAX_WORD_LENGTH:
-            problem = f"the tree has more than the limit of {MAX_WORD_LENGTH} leaves"
-            raise InputError(problem, entry.source, entry.line)
-        offsets.append(len(forms))
-    if "" in forms:
-        entry = entries[bisect(offsets, forms.index("")) - 1]
-        raise InputError(f"the tree of {entry.word!r} has an empty leaf", entry.source, entry.line)
-    return forms, roles, np.array(offsets)
 
 
 def _count_boundaries(tokens: Ragged, edits: np.ndarray) -> np.ndarray:

@@ -5,11 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.compiled import inlined_kernel, inner_kernel, kernel
-from morphgram.hashing import SEED, add, compacted, interpolate, lookup, mix, new_table, observe
-from morphgram.ragged import Ragged, offsets_of, pack_text
-from morphgram.segmentation.alignment import COPY_NEXT, COPY_PREVIOUS, NO_EDIT
-from morphgram.segmentation.tokens import EDGE, PREFIX, ROLES, ROOT
+from corpora_tools.trees import PREFIX, ROOT
+from morphgram.arrays.hashing import (
+    SEED,
+    add,
+    compacted,
+    interpolate,
+    lookup,
+    mix,
+    new_table,
+    observe,
+)
+from morphgram.arrays.kernels import inlined_kernel, inner_kernel, kernel
+from morphgram.arrays.ragged import Ragged, offsets_of, pack_text
+from morphgram.segmentation.spelling_changes import COPY_NEXT, COPY_PREVIOUS, NO_EDIT
+from morphgram.segmentation.tokens import EDGE, ROLES
 
 # An edit is regular, and so open to unknown roots, if it has this share of the boundaries before
 # its trigger. With this share of those before a whole role, it is tried before any trigger there.

@@ -1,8 +1,15 @@
 """A token is a form in one of its roles, numbered `ROLES * form + role`."""
 
-from corpora_tools.trees import Node
+from bisect import bisect
+from collections.abc import Sequence
+from typing import NamedTuple
 
-PREFIX, ROOT, SUFFIX = range(3)
+import numpy as np
+
+from corpora_tools.errors import InputError
+from corpora_tools.records import Entry
+from corpora_tools.trees import MAX_WORD_LENGTH, collect_leaves
+
 ROLES = 3
 ROLE_NAMES = ("prefix", "root", "suffix")
 # Stands for the edge of the word, both as a token and as a role.
@@ -17,36 +24,30 @@ def fold(form: str) -> str:
     return form.lower().strip(SEPARATORS) or form
 
 
-def leaf_role(node: Node, position: int) -> int:
-    """The role of the leaf `node[position]`.
+class Leaves(NamedTuple):
+    """The leaves of many trees. Tree i has those from `offsets[i]` to `offsets[i + 1]`."""
 
-    An affix is a prefix if it comes before every base. Where there is no base, the first affix is.
-    """
-    if position == 1:
-        return ROOT if len(node) == 2 else PREFIX
-    if position == len(node) - 1:
-        return SUFFIX
-    bases = [index for index in range(1, len(node)) if not isinstance(node[index], str)]
-    return PREFIX if bases and position < bases[0] else SUFFIX
+    forms: list[str]
+    roles: list[int]
+    tags: list[str]
+    offsets: np.ndarray
 
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "Leaves":
+        forms: list[str] = []
+        roles: list[int] = []
+        tags: list[str] = []
+        ends = [0]
+        for entry in entries:
+            collect_leaves(entry.node, forms, roles, tags)
+            ends.append(len(forms))
 
-def collect_leaves(node: Node, forms: list[str], roles: list[int]) -> None:
-    """Appends each leaf's form and role."""
-    # This walk is much of all training, so roots and suffixed bases do without the loop.
-    size, first = len(node), node[1]
-    if size == 2 and type(first) is str:
-        forms.append(first)
-        roles.append(ROOT)
-        return
-    if size == 3 and type(first) is tuple and type(node[2]) is str:
-        collect_leaves(first, forms, roles)
-        forms.append(node[2])
-        roles.append(SUFFIX)
-        return
-    for position in range(1, len(node)):
-        child = node[position]
-        if type(child) is tuple:
-            collect_leaves(child, forms, roles)
-        else:
-            forms.append(child)
-            roles.append(leaf_role(node, position))
+        offsets = np.array(ends)
+        for tree in np.flatnonzero(np.diff(offsets) > MAX_WORD_LENGTH).tolist():
+            problem = f"the tree has more than the limit of {MAX_WORD_LENGTH} leaves"
+            raise InputError(problem, entries[tree].source, entries[tree].line)
+        if "" in forms:
+            entry = entries[bisect(ends, forms.index("")) - 1]
+            problem = f"the tree of {entry.word!r} has an empty leaf"
+            raise InputError(problem, entry.source, entry.line)
+        return cls(forms, roles, tags, offsets)

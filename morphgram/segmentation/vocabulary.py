@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from corpora_tools.trees import ROOT
+from morphgram.arrays.symbols import index_of
 from morphgram.segmentation.roots import RootModel
-from morphgram.segmentation.tokens import ROLES, ROOT, fold
-from morphgram.symbols import index_of
+from morphgram.segmentation.tokens import ROLES, fold
 
 _ESCAPED = re.compile(r"\\([+\\])")
 _MORPHEME = re.compile(r"((?:\\[+\\]|[^+])*+)\+")
@@ -58,7 +60,8 @@ class Vocabulary:
     def new_roots(self) -> float:
         """The count that segmentation gives to roots not yet seen.
 
-        Good and Turing would give one for each root seen once. That much splits known words.
+        The Good-Turing estimate is one for each root seen once. A tenth of that is used, since the
+        whole makes the search divide known words into new roots and affixes.
         """
         return 0.1 * np.count_nonzero(self.rows[:, ROOT] == 1)
 
@@ -74,6 +77,14 @@ class Vocabulary:
     def join(morphemes: Iterable[str]) -> str:
         """Writes morphemes with `+` between them. A `+` within one gets a backslash."""
         return "+".join(m.replace("\\", "\\\\").replace("+", "\\+") for m in morphemes)
+
+    @staticmethod
+    def join_rows(forms: list[str], offsets: np.ndarray) -> list[str]:
+        """`join` of each row of forms."""
+        text = "".join(forms)
+        if "+" in text or "\\" in text:
+            forms = [Vocabulary.join([form]) for form in forms]
+        return ["+".join(forms[start:end]) for start, end in pairwise(offsets.tolist())]
 
     @staticmethod
     def split(word: str) -> list[str]:

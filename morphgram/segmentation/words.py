@@ -13,7 +13,7 @@ import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.trees import MAX_WORD_LENGTH
-from morphgram.ragged import offsets_of
+from morphgram.arrays.ragged import offsets_of
 from morphgram.segmentation.tokens import fold
 from morphgram.segmentation.vocabulary import Vocabulary
 
@@ -55,6 +55,13 @@ class Words:
     @cached_property
     def unknown_roots(self) -> np.ndarray:
         return np.bincount(self.owners[self.is_unknown], minlength=len(self))
+
+    @cached_property
+    def prices(self) -> np.ndarray:
+        """Beside `ids`, the price of spelling out each form, which is 0 for a known one."""
+        prices = np.zeros(len(self.ids))
+        prices[self.is_unknown] = self.unknown_logprobs
+        return prices
 
     @cached_property
     def root_logprob(self) -> np.ndarray:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from corpora_tools.errors import OptionError
 from corpora_tools.trees import Node, leaves
-from morphgram.stimuli.lexicon import Lexicon, Stem, solid
+from morphgram.stimuli.lexicon import Stem, StimulusStock, solid
 from morphgram.stimuli.templates import Shape, Template
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Pool:
 class Constraints:
     def __init__(
         self,
-        lexicon: Lexicon,
+        lexicon: StimulusStock,
         min_stem_frequency: float,
         language: str,
         excluded: Collection[str],
@@ -147,7 +147,7 @@ class Constraints:
         return any(f in self._blocked_words or self._blocked_pattern.match(f) for f in forms)
 
 
-def _words_in_use(language: str, lexicon: Lexicon) -> Collection[str]:
+def _words_in_use(language: str, lexicon: StimulusStock) -> Collection[str]:
     if language == NO_LANGUAGE:
         return ()
     import wordfreq

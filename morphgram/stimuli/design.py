@@ -6,22 +6,22 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Iterable
-from importlib.resources import files
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.files import FilePath, collector_paused
+from corpora_tools.io.files import FilePath, collector_paused
 from corpora_tools.penn import format_tree
 from corpora_tools.records import Entry
+from corpora_tools.shipped import GRAMMARS
 from corpora_tools.trees import leaves
+from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.segmentation import Vocabulary
 from morphgram.stimuli.balance import choose, deal
 from morphgram.stimuli.candidates import Candidate, Constraints, Pool
-from morphgram.stimuli.lexicon import Lexicon
+from morphgram.stimuli.lexicon import StimulusStock
 from morphgram.stimuli.templates import LINEAR, NESTED, Template, read_templates
-from morphgram.table import Table, from_rows, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +75,7 @@ def stimulus_table(
     )
 
     with collector_paused():
-        lexicon = Lexicon(_entries(data, encoding, min_stem_frequency))
+        lexicon = StimulusStock(_entries(data, encoding, min_stem_frequency))
         if templates is None:
             least = {LINEAR: min_linear_types, NESTED: min_nested_types}
             templates = lexicon.commonest_templates(productive, least)
@@ -96,7 +96,7 @@ def stimulus_table(
 
 
 def _built_in(name: str) -> list[str]:
-    text = files("corpora_tools.grammars").joinpath("stimuli", f"{name}.txt").read_text("utf-8")
+    text = GRAMMARS.joinpath("stimuli", f"{name}.txt").read_text("utf-8")
     return [line for line in text.splitlines() if not line.startswith("#")]
 
 
@@ -162,7 +162,7 @@ def _describe(pools: list[Pool], words: list[Candidate]) -> None:
         )
 
 
-def _row(word: Candidate, number: int, order: int, lexicon: Lexicon) -> tuple[Any, ...]:
+def _row(word: Candidate, number: int, order: int, lexicon: StimulusStock) -> tuple[Any, ...]:
     template, (stem, root), morphemes = word.template, word.stem, leaves(word.node)
     return (
         *(word.word, format_tree(word.node), template.condition, template.shape.steps[-1].affix),

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from corpora_tools.errors import MorphgramError
-from corpora_tools.files import FilePath, atomic_write
-from corpora_tools.tables import write_table
+from corpora_tools.io.files import FilePath, atomic_write
+from corpora_tools.io.tables import write_table
 
 SCALE = ["1", "2", "3", "4", "5", "6", "7"]
 

@@ -29,7 +29,7 @@ class Stem(NamedTuple):
     root: str
 
 
-class Lexicon:
+class StimulusStock:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.stems: dict[Shape, list[Stem]] = {}

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from corpora_tools.errors import InputError
-from corpora_tools.files import Document, FilePath
-from corpora_tools.tables import find_table, having
+from corpora_tools.io.columns import having
+from corpora_tools.io.files import Document, FilePath
+from corpora_tools.io.tables import find_table
 from corpora_tools.trees import Node, is_root
 
 LINEAR, NESTED, ILL_FORMED = "linear", "nested", "ill-formed"

@@ -12,7 +12,7 @@ from corpora_tools import english, format_tree, read_segmentations, read_treeban
 from corpora_tools.records import Entry
 from corpora_tools.trees import leaves
 from morphgram.evaluation.parses import evaluate_parses
-from morphgram.models.fragment import FragmentGrammar
+from morphgram.formalisms.fragment import FragmentGrammar
 
 DATA = SHARED / "data"
 NOVEL_WORDS = Path(__file__).parents[1] / "data/novel_words.tsv"

@@ -7,13 +7,13 @@ import json
 import logging
 from functools import cache
 
+import harness  # noqa: F401  (it limits the threads, and finds tools/)
+import numpy as np
 from fit_ensemble import CHOICES, GROUPS, SETS, fit_recipe, following, ratings, trained
 
-import numpy as np  # isort: skip  (fit_ensemble limits the threads first)
-
-from morphgram.models.analogy import Analogy
-from morphgram.models.mgl import MGL
-from morphgram.models.ndl import NDL
+from morphgram.formalisms.analogy.model import Analogy
+from morphgram.formalisms.mgl import MGL
+from morphgram.formalisms.ndl import NDL
 
 RESAMPLES = 2000
 # A heading, a set, and the class or tag of the rows.

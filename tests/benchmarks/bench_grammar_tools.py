@@ -9,12 +9,12 @@ from harness import Row, command_seconds, cpu_seconds, report
 
 import morphgram as mg
 from corpora_tools import english
+from morphgram.api.explanation import explain
+from morphgram.api.grammar_text import read_grammar, write_grammar
+from morphgram.api.reestimation import reestimate
+from morphgram.api.sampling import sample
+from morphgram.api.surprisal import surprisal
 from morphgram.evaluation.perplexity import ALPHAS, assign_folds, cross_validate
-from morphgram.explanation import explain
-from morphgram.incremental import surprisal
-from morphgram.notation import read_grammar, write_grammar
-from morphgram.reestimation import reestimate
-from morphgram.sampling import sample
 
 
 def word_rows(model, folder):

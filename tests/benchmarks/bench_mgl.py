@@ -10,7 +10,7 @@ from harness import SHARED, Row, command_seconds, cpu_seconds, report
 import corpora_tools
 import morphgram as mg
 from corpora_tools.english import verb_pairs
-from morphgram.loading import from_bytes
+from morphgram.models.registry import from_bytes
 
 DATA = SHARED / "data" / "wug"
 JAVA = "Java MGL (recorded, not rerun)"

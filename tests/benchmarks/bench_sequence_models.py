@@ -22,9 +22,9 @@ from nltk.lm.preprocessing import pad_both_ends, padded_everygram_pipeline
 import morphgram as mg
 from corpora_tools import Item, english, parse_tree, syllables, tagged_morphemes
 from corpora_tools.trees import leaves
-from morphgram.acceptability import score_table
+from morphgram.api.scoring import score_table
 from morphgram.models.word import TrainingData
-from morphgram.pronunciation import Pronouncer
+from morphgram.phonology.pronunciation import Pronouncer
 
 UNITS = {
     "character": lambda entry: entry.word,

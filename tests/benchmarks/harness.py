@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+sys.path.append(str(Path(__file__).parents[2] / "tools"))
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"

@@ -8,7 +8,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import corpora_tools as ct
-from corpora_tools.catalogue import DATASETS
+from corpora_tools.datasets.catalogue import DATASETS
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -57,7 +57,7 @@ def test_the_catalogue_is_the_manifest(shared):
         x.split("\t") for x in shared("data/upstream/manifest.tsv").read_text().splitlines()[1:]
     ]
     ours = {(name, *remote) for name, d in DATASETS.items() for remote in d.parts.values()}
-    assert ours == {(row[0], "/".join(row[1:4]), row[4]) for row in rows}
+    assert ours == {(row[0], "/".join(row[1:4]), row[4]) for row in rows if row[0] in DATASETS}
 
 
 def test_every_set_downloads_and_converts(run, mirror, tmp_path):

@@ -65,7 +65,7 @@ def test_perplexity_held_out_and_cross_validated(run):
     [
         ("score kind -m words.txt", "words.txt, line 1: expected ->"),
         ("score kind -m my.trees", "not a morphgram model file"),
-        ("explain kind -m mgl", "needs a PCFG"),
+        ("explain kind -m mgl", "needs a ParsingModel"),
         ("show my.grammar --format grammar -n 1", "cannot be filtered"),
         ("sample -m my.grammar --max-length 0", "length limit"),
         ("reestimate words.txt -m my.grammar -o x --keep -1", "0 or more"),

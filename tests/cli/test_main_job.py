@@ -37,7 +37,7 @@ def test_parse_equals_the_api_to_the_last_digit(run, model):
 
 
 def test_score_keeps_order_duplicates_and_spelling_across_batches(run, model, monkeypatch):
-    monkeypatch.setattr("morphgram.parallel.BATCH_SIZE", 2)
+    monkeypatch.setattr("morphgram.api.parallel.BATCH_SIZE", 2)
     words = ["Teacher", "null", "Teacher", '"x', "able+un"]
     printed = rows(run("score", "-m", model, "locker", "-i", "-", stdin="\n".join(words)))
     assert [row["word"] for row in printed] == ["locker", *words]

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import morphgram as mg
-from morphgram.loading import from_bytes
+from morphgram.arrays.checks import check_type
 from morphgram.models import modelfile
+from morphgram.models.registry import from_bytes
 
 TREES = [("happiness", "(N (A happy) ness)"), "(A un (A kind))", "(V (N cat))", "(N (N a) s (N b))"]
 WORDS = ["unhappiness", "blick+ness", "a+s+b"]
@@ -99,9 +100,9 @@ def test_altered_contents_give_results_or_our_error(kind, tmp_path):
     ],
 )
 def test_check_type(expected, right, wrong):
-    modelfile.check_type(right, expected)
+    check_type(right, expected)
     with pytest.raises(ValueError, match="not a"):
-        modelfile.check_type(wrong, expected)
+        check_type(wrong, expected)
 
 
 def test_an_unfitted_model_says_so():

@@ -7,6 +7,7 @@ import pytest
 
 import morphgram as mg
 from corpora_tools.records import FeatureTable, Rating
+from morphgram.api.english import fit_english
 from morphgram.models.pair import COLUMNS, PairModel
 
 PAIRS = [("k æ t", "k æ t s"), ("ts ɪ p", "ts ɪ p s"), ("d ɔ g", "d ɔ g z")]
@@ -75,7 +76,9 @@ def test_a_plug_in_cannot_give_a_bad_score(model, score):
 
 
 def test_any_pair_model_has_an_english_default_for_spelling_and_sound():
-    found = LastSegment.english().wug(["Wug", "/ˈwʌɡ/", "w ˈ ʌ g"], k=2)
+    found = fit_english(
+        LastSegment,
+    ).wug(["Wug", "/ˈwʌɡ/", "w ˈ ʌ g"], k=2)
     assert found.derived.tolist() == [
         *("Wugd", "Wugt"),
         *("/ˈwʌɡd/", "/ˈwʌɡt/"),

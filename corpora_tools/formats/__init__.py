@@ -1,0 +1,1 @@
+"""Other people's file formats. `known.py` has the table of them."""

@@ -1,0 +1,1 @@
+"""The CELEX lexical database."""

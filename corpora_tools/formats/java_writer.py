@@ -1,0 +1,92 @@
+"""Writes the `.in`, `.fea` and `.ill` files of the Minimal Generalization Learner."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+from string import ascii_uppercase
+
+from corpora_tools.errors import OptionError
+from corpora_tools.formats.java import sibling
+from corpora_tools.io.files import FilePath, write_lines
+from corpora_tools.records import FeatureTable, Pair
+from corpora_tools.spacing import mostly_spaced
+
+log = logging.getLogger(__name__)
+
+
+def write_learner_files(
+    path: FilePath,
+    pairs: Sequence[Pair],
+    *,
+    test_forms: Sequence[str] = (),
+    illicit: Sequence[str] = (),
+    features: FeatureTable | None = None,
+    categories: Sequence[str] = ("Base", "Derived"),
+) -> dict[str, str]:
+    """Writes `path` in UTF-8, and beside it a `.fea` file if there are `features`.
+
+    The learner takes one character for one segment, so a longer segment (or, in solid forms, a
+    space) gets a stand-in. These are returned, and listed at the top of the file.
+    """
+    if features and os.fspath(path) == "-":
+        raise OptionError("features go in a file of their own, so give the output a name")
+    forms = [form for pair in pairs for form in (pair.base, pair.derived)]
+    spaced = mostly_spaced(forms, features.values if features else ())
+    split: Callable[[str], list[str]] = str.split if spaced else list
+    segments = chain.from_iterable(map(split, [*forms, *test_forms]))
+    stand_ins = _stand_ins(chain(segments, features.values if features else ()), spaced)
+
+    def solid(form: str) -> str:
+        return "".join(stand_ins.get(segment, segment) for segment in split(form))
+
+    key = ", ".join(f"{symbol} = {segment!r}" for segment, symbol in stand_ins.items())
+    if key:
+        log.info("The learner needs one character for each segment: %s", key)
+    if any(pair.frequency and pair.frequency % 1 for pair in pairs):
+        log.warning("The learner needs whole frequencies, so they are rounded")
+    forbidden = [
+        "Illicit sequences:",
+        *(solid(s if spaced else s.replace(" ", "")) for s in illicit),
+    ]
+    write_lines(
+        path,
+        [
+            "Phonological Learner File",
+            *("Written by morphgram", f"Stand-ins: {key or 'none'}", "-", "-", "-"),
+            *("Morphological categories:", "\t" + "\t".join(categories)),
+            "Input forms:",
+            *("\t".join([solid(p.base), solid(p.derived), *_remarks(p)]) for p in pairs),
+            *("Test forms:", *map(solid, test_forms)),
+            *(forbidden if illicit else ()),
+            "end",
+        ],
+    )
+    if features:
+        write_lines(sibling(path, ".fea"), feature_lines(features, stand_ins))
+    return stand_ins
+
+
+def _stand_ins(segments: Iterable[str], spaced: bool) -> dict[str, str]:
+    inventory = dict.fromkeys(segments)
+    used = set("".join(inventory))
+    # X is the learner's variable.
+    letters = chain(ascii_uppercase.replace("X", ""), map(chr, count(0x410)))
+    free = (letter for letter in letters if letter.isalpha() and letter not in used)
+    return {s: next(free) for s in inventory if s.isspace() or (spaced and len(s) > 1)}
+
+
+def _remarks(pair: Pair) -> list[str]:
+    """The frequency, then a tag in the place of the authors' third comment."""
+    cells = [] if pair.frequency is None else [str(round(pair.frequency))]
+    return [*cells, "-", "-", " ".join(pair.tag.split())] if pair.tag else cells
+
+
+def feature_lines(features: FeatureTable, stand_ins: dict[str, str]) -> list[str]:
+    names = "\t".join("_".join(name.split()) for name in features.names)
+    lines = [f"ASCII\tSeg.\t{names}", f"\t\t{names}"]
+    for segment, vector in features.values.items():
+        symbol = stand_ins.get(segment, segment)
+        values = ("-1" if value is None else str(value) for value in vector)
+        lines.append("\t".join([str(ord(symbol[0])), symbol, *values]))
+    return lines

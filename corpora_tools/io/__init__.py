@@ -1,0 +1,1 @@
+"""Bytes, text and tables, whatever they hold."""

@@ -1,1 +1,0 @@
-"""Data that ships with morphgram: notations, feature tables and the English default."""

@@ -1,0 +1,1 @@
+"""The one chart parser: its grammar, inside values, best trees, expected counts and prefixes."""

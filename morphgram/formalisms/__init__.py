@@ -1,0 +1,1 @@
+"""The built-in formalisms. They use the same contracts and entry point as plug-ins."""

@@ -1,0 +1,1 @@
+"""Analogy to known words: the Generalized Context Model."""

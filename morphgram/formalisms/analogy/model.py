@@ -1,0 +1,207 @@
+"""The Generalized Context Model: known words vote for outputs, the more the closer they are."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, partial
+from itertools import chain, compress, groupby
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from corpora_tools.errors import InputError, OptionError
+from morphgram.arrays.table import Table, from_rows
+from morphgram.formalisms.analogy.transfer import UNIT, analogize, segment_distances
+from morphgram.models.base import option
+from morphgram.models.pair import PairData, PairModel
+from morphgram.models.results import Output
+from morphgram.phonology import Form
+from morphgram.phonology.edits import EditedPairs, spelled
+
+# Any form can be scored, but `wug` lists only those with this share of the best one's score.
+LISTED_SHARE = 0.005
+# Attention to an edge halves with each segment further from it.
+_ATTENTION_DECAY = 0.5
+_LARGEST_SETTING = 1000
+
+Result = TypeVar("Result")
+
+log = logging.getLogger(__name__)
+
+
+class Votes(NamedTuple):
+    """Each output's share of the similarity, its nearest known word, and how many suggest it."""
+
+    outputs: dict[Form, int]
+    shares: np.ndarray
+    nearest: np.ndarray
+    hits: np.ndarray
+
+    def listed(self) -> list[Form]:
+        shown = self.shares >= LISTED_SHARE * self.shares.max(initial=0)
+        return list(compress(self.outputs, shown.tolist()))
+
+
+class Analogy(PairModel):
+    """The Generalized Context Model, with feature-weighted alignment.
+
+    Each known base is aligned with the new one, at a cost d, and its edits are carried over along
+    that alignment. An output's score is its share of the similarity exp(-sensitivity * d), summed
+    over all known words that suggest anything.
+    """
+
+    kind = "analogy"
+
+    sensitivity: float = option(2.0, "How fast similarity falls with distance.")
+    indel: float = option(0.7, "The cost of an unaligned segment; an average swap costs 1.")
+    attention: float = option(3.0, "Extra weight on the edges at which words change.")
+    weighting: Literal["type", "token", "log"] = option(
+        "type", "A row counts once, its frequency, or ln(1 + frequency)."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("sensitivity", "indel", "attention"):
+            if not 0 <= (value := getattr(self, name)) <= _LARGEST_SETTING:
+                raise OptionError(f"{name} must be from 0 to {_LARGEST_SETTING}; got {value}")
+
+    def learn(self, data: PairData) -> None:
+        if data.illicit:
+            log.warning("analogy learns no phonology, so the illicit sequences are not used.")
+        weights = np.ones(len(data.bases))
+        if self.weighting != "type":
+            for row in np.flatnonzero(np.isnan(data.frequencies)):
+                base = spelled(self.alphabet, data.bases[row])
+                raise InputError(
+                    f"{self.weighting} weighting needs frequencies, and {base!r} has none"
+                )
+            if not data.frequencies.any():
+                raise InputError(f"{self.weighting} weighting needs frequencies above 0")
+            weights = np.log1p(data.frequencies) if self.weighting == "log" else data.frequencies
+        counted = np.flatnonzero(weights).tolist()
+        self.lexicon_ = EditedPairs.of(
+            [data.bases[row] for row in counted],
+            [data.derived[row] for row in counted],
+            weights[counted].tolist(),
+        ).state()
+
+    def outputs(self, base: Form, statistic: str) -> list[Output]:
+        votes = self.votes(base)
+        return [self.explained(votes, form) for form in votes.listed()]
+
+    def judge(self, bases: Sequence[Form], derived: Sequence[Form], statistic: str) -> list[Output]:
+        return once_per_base(bases, derived, lambda base: partial(self.explained, self.votes(base)))
+
+    def votes(self, base: Form) -> Votes:
+        """Every form that some known word suggests for `base`."""
+        lexicon = self.lexicon
+        symbols = [*lexicon.symbols, *(s for s in dict.fromkeys(base) if s not in self._known)]
+        numbers = np.array([symbols.index(segment) for segment in base], np.int32)
+        attention = self._attention(len(base)) / UNIT
+        swaps = np.column_stack([self._swaps(segment) for segment in base]) * attention[1::2]
+        distances, suggested, segments, starts = analogize(
+            numbers,
+            swaps.round().astype(np.int64),
+            (self.indel * attention).round().astype(np.int64),
+            lexicon.bases,
+            lexicon.derived,
+            lexicon.edits,
+        )
+        voters = np.flatnonzero(suggested >= 0)
+        distances, suggested = distances[voters], suggested[voters]
+        # Measured from the nearest voter, so that a long base does not underflow.
+        further = (distances - distances.min(initial=1 << 62)) * UNIT
+        similarity = lexicon.weights[voters] * np.exp(-self.sensitivity * further)
+        ranks = np.full(len(starts) - 1, 1 << 62)
+        np.minimum.at(ranks, suggested, distances * len(lexicon) + voters)
+        written, ends = [symbols[s] for s in segments.tolist()], starts.tolist()
+        return Votes(
+            {tuple(written[ends[n] : ends[n + 1]]): n for n in range(len(ranks))},
+            np.bincount(suggested, similarity) / (similarity.sum() or 1),
+            ranks % len(lexicon),
+            np.bincount(suggested),
+        )
+
+    def explained(self, votes: Votes, form: Form) -> Output:
+        """The form's score, with the nearest known word that suggests it."""
+        number = votes.outputs.get(resegmented(form, votes.outputs))
+        if number is None:
+            return Output(form, 0.0)
+        model = " → ".join(self._written(votes.nearest[number]))
+        scope, hits = int(votes.hits.sum()), int(votes.hits[number])
+        return Output(form, float(votes.shares[number]), f"like {model}", scope, hits)
+
+    def rule_table(self) -> Table:
+        rows = [
+            (*self._written(index), weight)
+            for index, weight in enumerate(self.lexicon.weights.tolist())
+        ]
+        return from_rows(["base", "derived", "weight"], rows)
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {"exemplars": len(self.lexicon)}
+
+    def check_state(self) -> None:
+        super().check_state()
+        self.lexicon.check()
+        if len(set(self.lexicon.symbols)) != len(self.lexicon.symbols):
+            raise ValueError("a segment is listed twice")
+
+    @cached_property
+    def lexicon(self) -> EditedPairs:
+        return EditedPairs(**self.lexicon_)
+
+    def _written(self, index: int) -> list[str]:
+        return [spelled(self.alphabet, form) for form in self.lexicon.pair(index)]
+
+    def _attention(self, length: int) -> np.ndarray:
+        """The weight of each place in a base: before the first segment, on it, after it..."""
+        fading = _ATTENTION_DECAY ** (np.arange(2 * length + 1) / 2)
+        at_start, at_end = self.lexicon.edge_shares
+        return 1 + self.attention * (at_start * fading + at_end * fading[::-1])
+
+    def _swaps(self, segment: str) -> np.ndarray:
+        """The cost of aligning a segment with each known one."""
+        distances = self._known.get(segment)
+        if distances is None:
+            distances = self._distances([segment])[0]
+        return distances / self._mean_distance
+
+    @cached_property
+    def _known(self) -> dict[str, np.ndarray]:
+        symbols = self.lexicon.symbols
+        return dict(zip(symbols, self._distances(symbols), strict=True))
+
+    @cached_property
+    def _mean_distance(self) -> float:
+        """Dividing by it makes the settings mean the same under any feature table."""
+        count = len(self._known)
+        return float(np.sum(list(self._known.values()))) / (count * (count - 1)) if count > 1 else 1
+
+    def _distances(self, segments: list[str]) -> np.ndarray:
+        symbols, matrix = self.lexicon.symbols, self.alphabet.matrix
+        same = np.array(segments)[:, None] == np.array(symbols)
+        return segment_distances(matrix(segments), matrix(symbols), same)
+
+
+def once_per_base(
+    bases: Sequence[Form],
+    derived: Sequence[Form],
+    judge: Callable[[Form], Callable[[Form], Result]],
+) -> list[Result]:
+    """`judge(base)(form)` for each pair, doing the work on each distinct base once."""
+    pairs = list(zip(bases, derived, strict=True))
+    results = {}
+    for base, group in groupby(sorted(set(pairs)), lambda pair: pair[0]):
+        of_form = judge(base)
+        results.update({pair: of_form(pair[1]) for pair in group})
+    return [results[pair] for pair in pairs]
+
+
+def resegmented(form: Form, *outputs: Collection[Form]) -> Form:
+    """The output that is written like `form`: solid, t and a suffix s may have been read as ts."""
+    if any(form in each for each in outputs):
+        return form
+    written = "".join(form)
+    return next((output for output in chain(*outputs) if "".join(output) == written), form)

@@ -1,0 +1,49 @@
+"""The ways to divide each raw word into morphemes, and how likely each is."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.arrays.keys import Index, joint_keys, text_keys
+from morphgram.arrays.loglinear import Ranker
+from morphgram.formalisms.fragment.memory import Memory
+from morphgram.formalisms.fragment.path_features import path_features
+from morphgram.formalisms.fragment.paths import find_paths
+from morphgram.formalisms.pcfg import PCFG
+
+# The PCFG offers the divisions of this many trees.
+CHART_TREES = 8
+
+
+class Divisions(NamedTuple):
+    words: np.ndarray
+    shares: np.ndarray
+    # Gives the `+` words of some rows. Few are ever needed, so they are not written in advance.
+    morphemes: Callable[[np.ndarray], list[str]]
+
+
+def ranked_divisions(memory: Memory, ranker: Ranker, spellings: Sequence[str]) -> Divisions:
+    paths = find_paths(memory, spellings)
+    shares = ranker.probabilities(path_features(memory, paths, spellings), paths.words)
+    chosen, shares = _pooled(joint_keys(paths.words, paths.keys), shares)
+    return Divisions(
+        paths.words[chosen], shares, lambda rows: paths.joined(chosen[rows], memory.forms)
+    )
+
+
+def chart_divisions(grammar: PCFG, spellings: Sequence[str]) -> Divisions:
+    trees = grammar.parse_spellings(spellings, CHART_TREES)
+    posterior = np.maximum(trees.posterior, 1e-300)
+    shares = posterior / np.bincount(trees.words, posterior)[trees.words]
+    chosen, shares = _pooled(joint_keys(trees.words, text_keys(trees.morphemes)), shares)
+    return Divisions(
+        trees.words[chosen], shares, lambda rows: [trees.morphemes[i] for i in chosen[rows]]
+    )
+
+
+def _pooled(keys: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The likeliest row with each key, and the sum of the shares of all the rows with that key."""
+    order = np.argsort(-shares, kind="stable")
+    same = Index(keys[order])
+    return order[same.distinct()], np.bincount(same.firsts, shares[order])[same.distinct()]

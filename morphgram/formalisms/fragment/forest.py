@@ -1,0 +1,100 @@
+"""The candidate trees of words whose morphemes are settled, and the evidence for each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.arrays.keys import Index, joint_keys, span_keys, text_keys
+from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
+from morphgram.arrays.ragged import Ragged, offsets_of, ranks_within, take_rows
+from morphgram.chart.trees import Labels, TreeRows
+from morphgram.formalisms.fragment.grammar import Fragments
+from morphgram.formalisms.fragment.memory import Memory, magnitude
+from morphgram.formalisms.fragment.storage import NO_NODE, nodes_of
+from morphgram.segmentation import Words
+from morphgram.segmentation.lattice import Lattices
+from morphgram.segmentation.tokens import fold
+
+# The trees of this many of a word's best derivations are reranked.
+RERANKED = 4
+# One stored compound may have a vast number of derivations, so the search for more trees must end.
+MAX_DERIVATIONS_PER_TREE = 256
+ENOUGH_DERIVATIONS = 20_000
+# What the weights are before any learning.
+PRIOR = {"grammar": 1.0}
+# What features call a step that adds no affix. `Memory.symbols` gives no affix this number.
+_CONVERSION = 2
+
+
+class Forest(NamedTuple):
+    """Distinct trees, by word."""
+
+    words: np.ndarray
+    trees: Ragged
+    nodes: np.ndarray
+    logprob: np.ndarray
+    is_reranked: np.ndarray
+
+    def labelled(self, labels: Labels, words: Words) -> TreeRows:
+        """The trees, each with the unknown roots of its word."""
+        forms = Ragged(np.array(words.unknown_forms, object), offsets_of(words.unknown_roots))
+        return labels.trees(self.trees, take_rows(forms, self.words).values.tolist())
+
+
+def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
+    """The trees to rerank and, if a word has that many, at least k in all."""
+    derivations = max(RERANKED, 2 * k)
+    while True:
+        words, trees = fragments.derive(lattices, derivations)
+        nodes = nodes_of(trees)
+        distinct = Index(joint_keys(words, nodes["key"][nodes["parent"] == NO_NODE])).distinct()
+        has_more = np.bincount(words) == derivations
+        is_short = has_more & (np.bincount(words[distinct]) < k)
+        enough = min(MAX_DERIVATIONS_PER_TREE * k, ENOUGH_DERIVATIONS)
+        if not is_short.any() or derivations >= enough:
+            break
+        derivations *= 2
+    is_reranked = ranks_within(words) < RERANKED
+    kept = distinct[is_reranked[distinct] | (ranks_within(words[distinct]) < k)]
+    trees = take_rows(trees, kept)
+    nodes = nodes_of(trees)
+    return Forest(words[kept], trees, nodes, fragments.logprobs(nodes), is_reranked[kept])
+
+
+def tree_features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
+    nodes = forest.nodes
+    owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
+    forms = memory.form_keys[words.ids]
+    forms[words.is_unknown] = text_keys(list(map(fold, words.unknown_forms)))
+    tops = np.flatnonzero(nodes["parent"] == NO_NODE)
+    shift = (words.offsets[forest.words] - nodes["start"][tops])[owners]
+    run = memory.runs.rows(span_keys(forms, nodes["start"] + shift, nodes["end"] + shift))
+    label, head = memory.category_keys[nodes["category"]], memory.symbols(nodes["head"])
+    count = np.minimum(magnitude(memory.runs["count"][run]), 3)
+    is_stored = memory.fragments.by_tree.first(nodes["key"]) >= 0
+    listed_labels = memory.runs["listed labels"][run]
+    length = nodes["end"] - nodes["start"]
+    converts = (base != NO_NODE) & (length[base] == length)
+    is_top, is_leaf = nodes["parent"] == NO_NODE, base == NO_NODE
+    known = pack_digits((count > 0, 2), (listed_labels != 0, 2))
+    step = np.where(converts, _CONVERSION, head)
+
+    def below(column: np.ndarray) -> np.ndarray:
+        return np.where(is_leaf, 0, column[base])
+
+    # Saved weights are keyed by these names and values, so neither may ever change.
+    yield measure("grammar", each, forest.logprob)
+    yield indicator("stored", owners, is_stored, count, known, is_top, is_leaf, converts)
+    yield indicator("affix pair", owners, step, below(head))
+    yield indicator("affix triple", owners, step, below(head), below(below(head)))
+    yield indicator("rule", owners, step, label, below(label))
+    yield indicator("rule, affix below", owners, step, label, below(label), below(step))
+    yield indicator("affix, known base", owners, step, below(known), below(is_leaf))
+    yield indicator("affix pair, known base", owners, step, below(head), below(known))
+    yield indicator("affix, known word", owners, step, known, is_top)
+    yield indicator("label, known labels", owners, label, memory.runs["labels"][run], converts)
+    yield indicator("top", each, label[tops], step[tops], below(step)[tops])
+    if memory.lexicon.forms:
+        yield indicator("label, listed labels", owners, label, listed_labels, is_top)
+        yield indicator("affix, listed labels", owners, step, below(listed_labels))

@@ -1,0 +1,53 @@
+"""Chooses among the rows of a parse: attested trees first, and then the best of the others."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from morphgram.arrays.ragged import ranks_within
+from morphgram.chart.trees import TreeRows
+from morphgram.models.results import Parses
+
+# The trees that the treebank gives a word share this much of its posterior.
+ATTESTED_SHARE = 0.95
+# A search takes words of about this many characters in all, which bounds its memory.
+BATCH_CHARACTERS = 50_000
+
+
+def take(parses: Parses, rows: np.ndarray) -> Parses:
+    words, trees, *others = parses
+    return Parses(words[rows], trees.take(rows), *(np.asarray(c)[rows] for c in others))  # type: ignore[union-attr]
+
+
+def joined(parts: list[Parses]) -> Parses:
+    words, trees, *others = zip(*parts, strict=True)
+    columns: Any = map(np.concatenate, others)
+    return Parses(np.concatenate(words), TreeRows.joined(trees), *columns)
+
+
+def best_rows(words: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
+    order = np.lexsort((-scores, words))
+    return order[ranks_within(words[order]) < k]
+
+
+def completed(
+    known: Parses, given: Sequence[str], k: int, search: Callable[[np.ndarray], Parses]
+) -> Parses:
+    """Each word's attested trees, and then as many of those that `search` finds as make k."""
+    counts, parts = np.bincount(known.words, minlength=len(given)), [known]
+    short = np.flatnonzero(counts < k)
+    recalled = set(zip(known.words.tolist(), known.tree, strict=True)) if k > 1 else set()
+    lengths = np.fromiter(map(len, given), np.int64, len(given))
+    batches = np.cumsum(k * lengths[short]) // BATCH_CHARACTERS
+    for batch in np.split(short, np.flatnonzero(np.diff(batches)) + 1) if len(short) else ():
+        found = search(batch)
+        words = batch[found.words]
+        share = np.where(counts[words] > 0, 1 - ATTESTED_SHARE, 1)
+        found = found._replace(words=words, posterior=share * found.posterior)
+        if recalled:
+            is_new = [tree not in recalled for tree in zip(words.tolist(), found.tree, strict=True)]
+            found = take(found, np.flatnonzero(is_new))
+        parts.append(found)
+    found = joined(parts)
+    return take(found, best_rows(found.words, np.zeros(len(found.words)), k))

@@ -1,0 +1,56 @@
+"""What a fitted learner saves, and a RuleSet is made from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from morphgram.formalisms.mgl.changes import factor
+from morphgram.formalisms.mgl.learning import Learner, Rules
+from morphgram.formalisms.mgl.statistics import Counts, lower_limit
+
+
+def rule_state(learner: Learner, rules: Rules, frequencies: np.ndarray) -> dict[str, Any]:
+    """The training pairs and the generalized rules. A class is saved as its members."""
+    tails = learner.tails
+    numbers: dict[int, int] = {}
+    sides = [numbers.setdefault(t, len(numbers)) for both in rules.tails for t in tails.apart(both)]
+    frame_numbers = {frame: number for number, frame in enumerate(learner.frames)}
+    return {
+        "bases": [base for base, _ in learner.pairs],
+        "derived": [derived for _, derived in learner.pairs],
+        "frequencies": frequencies,
+        "rewrites": learner.repairs.rewrites,
+        "frames": learner.frames,
+        "changes": [(frame_numbers[frame], new) for frame, new in learner.changes],
+        "cells": [[cell[column] for cell in learner.cells] for column in range(3)],
+        "classes": [tails.members(tail) for tail in numbers],
+        "open": [tails.is_open(tail) for tail in numbers],
+        # Each rule's cell, change, left tail and right tail.
+        "rules": np.array([rules.cell, rules.change, sides[::2], sides[1::2]], np.int32),
+    }
+
+
+def all_counts(
+    learner: Learner, rules: Rules, counts: np.ndarray, frequencies: np.ndarray, confidence: float
+) -> Counts:
+    """The counts of the generalized rules, and then those of each distinct pair's own rule."""
+    pairs = list(dict.fromkeys(learner.pairs))
+    counts = np.hstack([counts, _word_specific_counts(learner.pairs, frequencies)])
+    scope, hits = counts[:2].astype(np.int32)
+    in_cell = np.array([len(left + right) for _, left, right in learner.cells], int)
+    in_word = [sum(map(len, factor(*pair)[1].kept)) for pair in pairs]
+    literals = np.concatenate([in_cell[rules.cell], in_word]).astype(np.int16)
+    return Counts(scope, hits, counts[2], counts[3], literals, lower_limit(hits, scope, confidence))
+
+
+def _word_specific_counts(rows: Sequence[tuple[str, str]], frequencies: np.ndarray) -> np.ndarray:
+    types: Counter[Any] = Counter([*rows, *(base for base, _ in rows)])
+    tokens: dict[Any, float] = defaultdict(float)
+    for row, frequency in zip(rows, frequencies.tolist(), strict=True):
+        tokens[row] += frequency
+        tokens[row[0]] += frequency
+    pairs = dict.fromkeys(rows)
+    counts = [(types[p[0]], types[p], tokens[p[0]], tokens[p]) for p in pairs]
+    return np.reshape(counts, (-1, 4)).T

@@ -1,0 +1,1 @@
+"""What the text notations of the formalisms share."""

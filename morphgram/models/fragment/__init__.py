@@ -1,5 +1,0 @@
-"""The fragment grammar: stored words and subtrees compete with composition."""
-
-from morphgram.models.fragment.model import FragmentGrammar
-
-__all__ = ["FragmentGrammar"]

@@ -1,5 +1,0 @@
-"""The minimal generalization learner (Albright and Hayes), with Albright's lexical statistics."""
-
-from morphgram.models.mgl.model import MGL
-
-__all__ = ["MGL"]

@@ -1,5 +1,0 @@
-"""Pronunciations and syllables of novel words, learned from a treebank's own pronunciations."""
-
-from morphgram.pronunciation.pronouncer import Pronouncer, is_pronounced
-
-__all__ = ["Pronouncer", "is_pronounced"]

@@ -1,1 +1,0 @@
-"""The interactive prompt. Like the command line, whose commands it runs, it only calls the API."""
