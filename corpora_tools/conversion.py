@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from corpora_tools.conversion_settings import Settings
-from corpora_tools.datasets.catalogue import DATASETS, is_dataset
+from corpora_tools.datasets.catalogue import dataset, is_dataset
 from corpora_tools.derivations import affix_pairs
 from corpora_tools.errors import OptionError, require_choice
 from corpora_tools.formats.celex.database import holds_word_forms, is_database
@@ -112,8 +112,9 @@ def _format_of(opened: Any) -> str:
     if not isinstance(opened, Document):
         if isinstance(opened, str) and is_dataset(opened):
             name, _, part = opened.partition(":")
-            part = part or next(iter(DATASETS[name].parts))
-            return {"trials": "ratings"}.get(part, part if part in SOURCES else "penn")
+            parts = dataset(name).parts
+            kind = parts.get(part or next(iter(parts)), "")
+            return kind if kind in SOURCES else "penn"
 
         return "penn" if opened == "english" and not is_database(opened) else "celex"
     found = "mgl" if opened.suffix == ".ill" else recognise(opened) or recognise_table(opened)

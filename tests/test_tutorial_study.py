@@ -8,7 +8,7 @@ import pytest
 
 from corpora_tools import read_ratings
 from corpora_tools.datasets import download as datasets
-from corpora_tools.datasets.catalogue import DATASETS
+from corpora_tools.datasets.catalogue import dataset
 
 SECTION = (
     (Path(__file__).parents[1] / "docs/tutorial-study.md")
@@ -22,7 +22,7 @@ def downloaded(shared, tmp_path, monkeypatch):
     for name in ("sigmorphon-eng", "sigmorphon-deu"):
         folder = tmp_path / "datasets" / name
         folder.mkdir(parents=True)
-        for remote in DATASETS[name].parts.values():
+        for remote in dataset(name).files.values():
             shutil.copy(shared(f"data/upstream/{remote.path}"), folder)
     monkeypatch.setattr(datasets, "cache_dir", lambda: tmp_path)
 

@@ -3,11 +3,12 @@
 import hashlib
 import logging
 import os
+import pkgutil
 import sys
 from pathlib import Path
 from typing import Any
 
-from corpora_tools.datasets.catalogue import DATASETS, Remote
+from corpora_tools.datasets.catalogue import Remote, dataset, dataset_names
 from corpora_tools.errors import InputError, MorphgramError, require_choice
 from corpora_tools.io.files import FilePath, cache_dir
 
@@ -15,21 +16,21 @@ log = logging.getLogger(__name__)
 
 DEFAULT_ADDRESS = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 20
-_KINDS = {"dev": "treebank", "trials": "ratings"}  # any other part is named for its kind
 
 
 def list_datasets() -> dict[str, list[Any]]:
     """The catalogue, as columns."""
-    sets = DATASETS.values()
+    catalogue = {name: dataset(name) for name in dataset_names()}
+    sets = catalogue.values()
     return {
-        "name": list(DATASETS),
-        "parts": [" ".join(dataset.parts) for dataset in sets],
+        "name": list(catalogue),
+        "parts": [" ".join(known.parts) for known in sets],
         "downloaded": [
-            all(_local(n, r).exists() for r in d.parts.values()) for n, d in DATASETS.items()
+            all(_local(n, r).exists() for r in d.files.values()) for n, d in catalogue.items()
         ],
-        "licence": [dataset.licence for dataset in sets],
-        "description": [dataset.description for dataset in sets],
-        "credit": [dataset.credit for dataset in sets],
+        "licence": [known.licence for known in sets],
+        "description": [known.description for known in sets],
+        "credit": [known.credit for known in sets],
     }
 
 
@@ -46,9 +47,9 @@ def _is_intact(name: str, remote: Remote) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == remote.sha256
 
 
-def fetch(name: str, part: str) -> Path:
-    """The original file of one part, downloaded unless the cache holds it intact."""
-    remote = DATASETS[name].parts[part]
+def fetch(name: str, key: str) -> Path:
+    """One of a set's original files, downloaded unless the cache holds it intact."""
+    remote = dataset(name).files[key]
     path = _local(name, remote)
     if _is_intact(name, remote):  # checked here because pooch is slow to import
         return path
@@ -65,7 +66,7 @@ def fetch(name: str, part: str) -> Path:
         reason = f"could not be downloaded ({type(error).__name__})"
         if "SHA256" in str(error):
             reason = "arrived with the wrong checksum, and was discarded"
-        missing = [r for r in DATASETS[name].parts.values() if not _is_intact(name, r)]
+        missing = [r for r in dataset(name).files.values() if not _is_intact(name, r)]
         raise MorphgramError(
             f"{name} {reason}. Fetch\n"
             + "".join(f"  {_address(r)}\n" for r in missing)
@@ -77,26 +78,25 @@ def fetch(name: str, part: str) -> Path:
 def _split(name: str) -> tuple[str, list[str]]:
     """A data set's name and its parts, or the one part in `name:part`."""
     name, _, part = name.partition(":")
-    require_choice("the data set", name, DATASETS)
+    require_choice("the data set", name, dataset_names())
     if part:
-        require_choice(f"the part of {name}", part, DATASETS[name].parts)
-    return name, [part] if part else list(DATASETS[name].parts)
+        require_choice(f"the part of {name}", part, dataset(name).parts)
+    return name, [part] if part else list(dataset(name).parts)
 
 
 def _load(name: str, parts: list[str]) -> dict[str, Any]:
-    from corpora_tools.datasets.upstream import convert_part
-
-    log.info("%s: %s. Licence: %s.", name, DATASETS[name].credit, DATASETS[name].licence)
+    convert_part = pkgutil.resolve_name(f"corpora_tools.datasets.{dataset(name).converter}")
+    log.info("%s: %s. Licence: %s.", name, dataset(name).credit, dataset(name).licence)
     return {part: convert_part(name, part, lambda wanted: fetch(name, wanted)) for part in parts}
 
 
 def load_dataset(name: str, kind: str | None = None) -> Any:
     """The records of `name:part`, or of the first part of `name` that is of this `kind`."""
-    dataset, parts = _split(name)
-    fitting = [part for part in parts if kind in (None, _KINDS.get(part, part))]
+    whole, parts = _split(name)
+    fitting = [part for part in parts if kind in (None, dataset(whole).parts[part])]
     if not fitting:
         raise InputError(f"holds no {kind}, only {', '.join(parts)}", name)
-    return _load(dataset, fitting[:1])[fitting[0]]
+    return _load(whole, fitting[:1])[fitting[0]]
 
 
 def download_dataset(name: str, folder: FilePath | None = None) -> dict[str, list[Any]]:
@@ -107,13 +107,21 @@ def download_dataset(name: str, folder: FilePath | None = None) -> dict[str, lis
     name, parts = _split(name)
     loaded = _load(name, parts)
     paths = (
-        [fetch(name, part) for part in parts] if folder is None else _export(name, loaded, folder)
+        [_original(name, part) for part in parts]
+        if folder is None
+        else _export(name, loaded, folder)
     )
     return {
         "name": [f"{name}:{part}" for part in parts],
         "rows": [len(getattr(records, "values", records)) for records in loaded.values()],
         "file": list(map(str, paths)),
     }
+
+
+def _original(name: str, part: str) -> Path:
+    """The file behind a part, or the folder of the several behind it."""
+    files = dataset(name).files
+    return fetch(name, part) if part in files else _local(name, next(iter(files.values()))).parent
 
 
 def _export(name: str, loaded: dict[str, Any], folder: FilePath) -> list[Path]:
@@ -128,8 +136,8 @@ def _export(name: str, loaded: dict[str, Any], folder: FilePath) -> list[Path]:
     paths = [folder / f"{name}.{part}.tsv" for part in loaded]
     for path, records in zip(paths, loaded.values(), strict=True):
         write_records(path, records)
-    dataset = DATASETS[name]
-    sources = [f"Source: {DEFAULT_ADDRESS}/{remote.path}" for remote in dataset.parts.values()]
-    credit = [dataset.description, f"Credit: {dataset.credit}", f"Licence: {dataset.licence}"]
+    known = dataset(name)
+    sources = [f"Source: {DEFAULT_ADDRESS}/{remote.path}" for remote in known.files.values()]
+    credit = [known.description, f"Credit: {known.credit}", f"Licence: {known.licence}"]
     write_lines(folder / f"{name}.credit.txt", [*credit, *sources])
     return paths

@@ -105,6 +105,13 @@ class Model:
             setattr(model, name, value)
         return model
 
+    @classmethod
+    def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
+        """Brings what a file of that format version holds up to date, in place.
+
+        The model must then give the scores that it gave when it was saved.
+        """
+
     def with_settings(self, **changes: Any) -> Self:
         """Shares what this model learned, so only settings that learning ignores may change."""
         return self.restore(self.settings | changes, self.learned_state())

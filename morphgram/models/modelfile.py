@@ -12,7 +12,7 @@ import numpy as np
 from corpora_tools.errors import ModelError
 
 FORMAT = "morphgram model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1 << 30
 # A few bytes of JSON become a Python object of fifty or more, so its size alone bounds too little.
 MAX_DOCUMENT_BYTES = 256 << 20
@@ -43,6 +43,7 @@ class Contents(NamedTuple):
     kind: str
     settings: dict[str, Any]
     state: dict[str, Any]
+    version: int
 
 
 def is_learned(name: str) -> bool:
@@ -88,7 +89,7 @@ def loads(content: bytes) -> Contents:
     state = {name: _decode(value, members) for name, value in document["state"].items()}
     if "training_" not in state or not all(map(is_learned, state)):
         raise ValueError("not learned state")
-    return Contents(document["kind"], document["settings"], state)
+    return Contents(document["kind"], document["settings"], state, document["version"])
 
 
 def _check_sizes(sizes: list[tuple[str, int]]) -> None:

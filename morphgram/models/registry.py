@@ -83,8 +83,10 @@ def declaration_fault(cls: type[Model]) -> str | None:
 def from_bytes(content: bytes) -> Model:
     """The model that a file holds, of whatever kind."""
     try:
-        kind, settings, state = modelfile.loads(content)
-        model = formalism(kind).restore(settings, state)
+        kind, settings, state, version = modelfile.loads(content)
+        cls = formalism(kind)
+        cls.migrate(version, settings, state)
+        model = cls.restore(settings, state)
         model.sha256 = hashlib.sha256(content).hexdigest()
         check_type(model.training_["rows"], int)
         model.check_state()

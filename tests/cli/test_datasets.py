@@ -8,7 +8,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import corpora_tools as ct
-from corpora_tools.datasets.catalogue import DATASETS
+from corpora_tools.datasets.catalogue import dataset, dataset_names
+
+DATASETS = {name: dataset(name) for name in dataset_names()}
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -48,7 +50,8 @@ def mirror(shared, offline):
 def test_the_list_shows_credit_and_licence(run):
     rows = list(csv.DictReader(run("datasets").stdout.splitlines(), delimiter="\t"))
     assert [row["name"] for row in rows] == list(DATASETS)
-    assert (rows[3]["licence"], rows[3]["downloaded"]) == ("CC BY-SA 4.0", "false")
+    leffi = next(row for row in rows if row["name"] == "leffi")
+    assert (leffi["licence"], leffi["downloaded"]) == ("CC BY-SA 4.0", "false")
     assert "Credit:  Pellegrini" in run("datasets", "--format", "table").stdout
 
 
@@ -56,7 +59,7 @@ def test_the_catalogue_is_the_manifest(shared):
     rows = [
         x.split("\t") for x in shared("data/upstream/manifest.tsv").read_text().splitlines()[1:]
     ]
-    ours = {(name, *remote) for name, d in DATASETS.items() for remote in d.parts.values()}
+    ours = {(name, *remote) for name, d in DATASETS.items() for remote in d.files.values()}
     assert ours == {(row[0], "/".join(row[1:4]), row[4]) for row in rows if row[0] in DATASETS}
 
 
@@ -90,7 +93,7 @@ def test_names_give_what_was_tidied_independently(mirror, shared, name):
 
 
 def test_offline_it_says_what_to_fetch_and_that_works(run, shared, tmp_path):
-    remote, folder = DATASETS["leffi"].parts["pairs"], tmp_path / "cache/datasets/leffi"
+    remote, folder = DATASETS["leffi"].files["pairs"], tmp_path / "cache/datasets/leffi"
     result = run("datasets", "leffi")
     assert result.exit_code == 1
     assert remote.path in result.stderr
@@ -100,7 +103,7 @@ def test_offline_it_says_what_to_fetch_and_that_works(run, shared, tmp_path):
 
 
 def test_a_wrong_checksum_is_discarded(run, tmp_path):
-    path = tmp_path / "site" / DATASETS["leffi"].parts["pairs"].path
+    path = tmp_path / "site" / DATASETS["leffi"].files["pairs"].path
     path.parent.mkdir(parents=True)
     path.write_text("something else")
     with serving(tmp_path / "site"):

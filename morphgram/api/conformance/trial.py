@@ -102,7 +102,7 @@ class Trial:
         require_same(self.results(model), self.expected, advice)
 
     def saving_keeps_scores(self) -> None:
-        _, settings, state = modelfile.loads(self.saved)
+        _, settings, state, _ = modelfile.loads(self.saved)
         loaded, advice = (
             self.cls.restore(settings, state),
             "Only attributes whose names end in _ are saved.",
