@@ -1,8 +1,10 @@
 """Trees as users write them, brought to the convention of `trees.py`."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
 from corpora_tools.errors import InputError
@@ -15,6 +17,12 @@ AFFIX_LABELS = frozenset(
 WRAPPER_LABELS = frozenset(["", "ROOT", "TOP"])
 
 _LABEL = re.compile(r"\(\s*((?:[^\s()\\]++|\\.)*+)")
+# Likeness is the share of letters that a word and its leaves have in common.
+_HALF, _CLEARLY_CLOSER = 0.5, 0.1
+_LONGEST_SUPPLETIVE = 6
+_SLIPPED_ROWS = 3
+
+log = logging.getLogger(__name__)
 
 
 class Shape:
@@ -91,3 +99,69 @@ def _checked_node(node: Sequence[Any], depth: int) -> Node:
 def normalised_tree(text: str) -> Node:
     """One bracketed tree, without its wrapper or affix labels."""
     return Shape(())(parse_tree(text))
+
+
+def check_tree(word: str, node: Node) -> None:
+    """Raises InputError if a tree is plainly that of another word."""
+    if _is_unlike(word, node):
+        raise InputError(f"{_misfit(word, node)}. If it is meant, give the word as its morphemes")
+
+
+def check_trees(records: Sequence[Any], each: bool = False) -> None:
+    """Raises InputError if some entries or items have the trees of other rows, or of no row.
+
+    A lexicon may have a few very irregular words. Unless `each` must fit, those get a notice.
+    """
+    rows = [record for record in records if record.node]
+    doubtful = [n for n, row in enumerate(rows) if not _starts_alike(row.word, row.node)]
+    for number in doubtful:
+        # One row may resemble its neighbour by chance, but not several in a row.
+        run = range(number, number + min(_SLIPPED_ROWS, len(rows) // 3 + 1))
+        if all(n < len(rows) and _closer_word(rows, n) for n in run):
+            row, other = rows[number], _closer_word(rows, number)
+            problem = f"{_misfit(row.word, row.node)}, but like {other!r} in a row nearby"
+            raise InputError(f"{problem}. Has a column slipped?", row.source, row.line)
+
+    unlike = [rows[n] for n in doubtful if _is_unlike(rows[n].word, rows[n].node)]
+    for row in unlike[:1]:
+        problem = _misfit(row.word, row.node) + f"; so are {len(unlike) - 1:,} more" * (
+            len(unlike) > 1
+        )
+        error = InputError(problem, row.source, row.line)
+        if each or len(unlike) > max(1, len(rows) / 2):
+            raise error
+        log.warning("%s.", error)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+
+
+def _starts_alike(word: str, node: Node) -> bool:
+    """The quick test, which nearly every row passes."""
+    return word[:3].lower() == "".join(leaves(node))[:3].lower()
+
+
+def _closer_word(rows: Sequence[Any], number: int) -> str | None:
+    """The word of a row nearby that fits this row's tree better than either fits its own."""
+    row = rows[number]
+    own = _likeness(row.word, row.node)
+    for other in rows[max(number - 2, 0) : number + 3] if own < 1 - _CLEARLY_CLOSER else ():
+        fit = _likeness(other.word, row.node) - _CLEARLY_CLOSER
+        if fit > max(_HALF, own) and fit > _likeness(other.word, other.node):
+            return other.word
+    return None
+
+
+def _likeness(word: str, node: Node) -> float:
+    return SequenceMatcher(None, _letters(word), _letters("".join(leaves(node)))).ratio()
+
+
+def _is_unlike(word: str, node: Node) -> bool:
+    # Suppletion, as in went from go+ed, belongs to short words.
+    is_short = max(len(word), len("".join(leaves(node)))) <= _LONGEST_SUPPLETIVE
+    return not is_short and _likeness(word, node) < _HALF
+
+
+def _misfit(word: str, node: Node) -> str:
+    return f"the tree of {word!r} is {'+'.join(leaves(node))}, which is unlike that word"

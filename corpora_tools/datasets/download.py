@@ -5,12 +5,14 @@ import logging
 import os
 import pkgutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from corpora_tools.datasets.catalogue import Remote, dataset, dataset_names
 from corpora_tools.errors import InputError, MorphgramError, require_choice
-from corpora_tools.io.files import FilePath, cache_dir
+from corpora_tools.io.files import FilePath, cache_dir, write_lines
+from corpora_tools.readers.writers import write_records
 
 log = logging.getLogger(__name__)
 
@@ -125,8 +127,6 @@ def _original(name: str, part: str) -> Path:
 
 
 def _export(name: str, loaded: dict[str, Any], folder: FilePath) -> list[Path]:
-    from corpora_tools.io.files import write_lines
-    from corpora_tools.readers.writers import write_records
 
     folder = Path(folder).expanduser()
     try:
@@ -135,9 +135,21 @@ def _export(name: str, loaded: dict[str, Any], folder: FilePath) -> list[Path]:
         raise MorphgramError(f"{folder}: cannot be made: {error.strerror}") from error
     paths = [folder / f"{name}.{part}.tsv" for part in loaded]
     for path, records in zip(paths, loaded.values(), strict=True):
+        if path.exists() and not _holds(path, records):
+            raise MorphgramError(
+                f"{path} differs from the data set: move it, or choose another folder"
+            )
+    for path, records in zip(paths, loaded.values(), strict=True):
         write_records(path, records)
     known = dataset(name)
     sources = [f"Source: {DEFAULT_ADDRESS}/{remote.path}" for remote in known.files.values()]
     credit = [known.description, f"Credit: {known.credit}", f"Licence: {known.licence}"]
     write_lines(folder / f"{name}.credit.txt", [*credit, *sources])
     return paths
+
+
+def _holds(path: Path, records: Any) -> bool:
+    """Whether a file is just what would be written, so that no one's corrections are lost."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_records(fresh := Path(folder) / path.name, records)
+        return path.is_file() and path.read_bytes() == fresh.read_bytes()

@@ -16,6 +16,7 @@ CORPUS_SIZE = 17_900_000
 FRAGMENT_WEIGHTS = GRAMMARS / "english" / "fragment-weights.npz"
 # About half the count of the rarest word that wordfreq lists.
 _LEAST_FREQUENCY = 0.1
+_INFLECTED = frozenset(["inflected"])
 
 
 def _rows(name: str) -> list[list[str]]:
@@ -49,22 +50,22 @@ def entries(*, inflection: bool = True, frequencies: bool = False) -> list[Entry
             entry.frequency = max(tokens, _LEAST_FREQUENCY)
     counts = _tokens(form_rows) if frequencies else [None] * len(form_rows)
     by_name = {(entry.word, entry.node[0]): entry for entry in lemmas}
-    inflected = {flags: flags | {"inflected"} for flags in flag_sets.values()}
     forms = []
     for row, count in zip(form_rows, counts, strict=True):
         word, _, sound, category, lemma_word, lemma_category, suffix = row
         lemma = by_name[lemma_word, lemma_category]
         if not inflection:
+            by_name.setdefault((word, category), lemma)
             lemma.frequency = (lemma.frequency or 0) + (count or 0)
         elif suffix:
             node = (category, lemma.node, suffix)
-            forms.append(Entry(word, node, count, sound or None, inflected[lemma.flags]))
+            forms.append(Entry(word, node, count, sound or None, lemma.flags | _INFLECTED))
         else:
             # Irregular participles join the regular ones: smoothing swamps so small a category.
             category = "VBD" if category == "VBN" else category
-            forms.append(
-                Entry(word, (category, word), count, sound or None, inflected[frozenset()])
-            )
+            forms.append(Entry(word, (category, word), count, sound or None, _INFLECTED))
+        if inflection and category == "NNS":  # a possessive may be built on it
+            by_name.setdefault((word, category), forms[-1])
     return lemmas + forms
 
 

@@ -14,6 +14,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache, cached_property
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -33,6 +34,7 @@ JAVA_ENCODINGS = ("utf_8", "utf_16", "mac_roman")
 
 _PASTED = dict.fromkeys("\ufeff\u200b\u2060\x1a", "") | dict.fromkeys("\u00a0\u2009\u202f", " ")
 _WRAPPING = re.compile(r"\x1b\[[\d;]*[mK]|^```\w*$", re.MULTILINE)  # colours and Markdown fences
+_inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
 
 
 def display_name(path: FilePath) -> str:
@@ -44,14 +46,33 @@ def suffix(path: FilePath) -> str:
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
 
 
+@contextmanager
+def inputs_protected() -> Iterator[None]:
+    """Within this block, `atomic_write` refuses any file that was read, by whatever path."""
+    token = _inputs.set(set())
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(file: BinaryIO) -> None:
+    if (inputs := _inputs.get()) is not None:
+        with suppress(OSError):  # a stream in memory is no file
+            status = os.fstat(file.fileno())
+            inputs.add((status.st_dev, status.st_ino))
+
+
 def read_bytes(path: FilePath) -> bytes:
     """The content of a file or of standard input (`-`), decompressed if it is gzip."""
     name = display_name(path)
     try:
         if os.fspath(path) == "-":
+            note_input(sys.stdin.buffer)
             data = _read_limited(sys.stdin.buffer, name)
         else:
             with open(os.path.expanduser(path), "rb") as file:
+                note_input(file)
                 data = _read_limited(file, name)
         if data.startswith(b"\x1f\x8b"):
             data = _read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
@@ -204,9 +225,11 @@ def _replace(path: str, data: bytes) -> None:
         with open(path, "ab") as file:  # a device or a pipe cannot be swapped for a file
             file.write(data)
         return
+    if existing and (existing.st_dev, existing.st_ino) in (_inputs.get() or ()):
+        raise OptionError(f"the output would overwrite the input, {path}")
     if existing and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    with interrupts.raised():
+    with interrupts.raised(), interrupts.termination_raised():
         _swap_in(os.path.realpath(path), data, existing)
 
 

@@ -25,24 +25,33 @@ def raised() -> AbstractContextManager[None]:
     return _swapped(signal.SIG_DFL, signal.default_int_handler)
 
 
+def termination_raised() -> AbstractContextManager[None]:
+    """SIGTERM, too, lets the block clean up before the process ends."""
+    return _swapped(signal.SIG_DFL, _exit, signal.SIGTERM)
+
+
+def _exit(number: int, frame: Any) -> None:
+    raise SystemExit(128 + number)
+
+
 def raise_from_now_on() -> None:
     _swap(signal.SIG_DFL, signal.default_int_handler)
 
 
 @contextmanager
-def _swapped(old: Any, new: Any) -> Iterator[None]:
-    is_swapped = _swap(old, new)
+def _swapped(old: Any, new: Any, number: int = signal.SIGINT) -> Iterator[None]:
+    is_swapped = _swap(old, new, number)
     try:
         yield
     finally:
         if is_swapped:
-            _swap(new, old)
+            _swap(new, old, number)
 
 
-def _swap(old: Any, new: Any) -> bool:
+def _swap(old: Any, new: Any, number: int = signal.SIGINT) -> bool:
     """Leaves alone any other handler, such as a notebook's."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not old:
+    if not is_main or signal.getsignal(number) is not old:
         return False
-    signal.signal(signal.SIGINT, new)
+    signal.signal(number, new)
     return True

@@ -4,6 +4,7 @@ import datetime
 import io
 import math
 import numbers
+import re
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,11 @@ MAX_ROWS = 1_048_576
 MAX_CELLS = 20_000_000
 MAX_TAGS = 20_000_000
 MAX_CELL_LENGTH = 32_767
+# openpyxl reads such a cell as empty. A formula that gives empty text has the type "str".
+_UNCOMPUTED = re.compile(
+    rb'<c (?![^<>]*t="str")[^<>]*?r="(\w+)"[^<>]*>'
+    rb"<f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
+)
 
 # A reader may look for several kinds of header in one workbook.
 _PARSED: WeakKeyDictionary[Document, dict[str, list[list[str]]]] = WeakKeyDictionary()
@@ -37,7 +43,15 @@ def _check_archive(document: Document) -> None:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise ValueError("a compression that cannot be read a bounded piece at a time")
             with archive.open(member) as file:
-                tags += file.read(member.file_size + 1).count(b"<")
+                content = file.read(member.file_size + 1)
+            tags += content.count(b"<")
+            if member.filename.startswith("xl/worksheets/") and (
+                cell := _UNCOMPUTED.search(content)
+            ):
+                problem = f"the formula in cell {cell[1].decode()} has no stored value"
+                raise InputError(
+                    f"{problem}: open and save the file in a spreadsheet", document.name
+                )
     if tags > MAX_TAGS:
         raise InputError(f"holds more than the limit of {MAX_TAGS:,} XML tags", document.name)
 

@@ -45,6 +45,7 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
     words = _lines(opened, "words, one a line, or a table with a `word` column")
     # In plain text, a first line "word" is a word: an extra row is seen, a lost one is not.
     top = list(islice(words, 10))
+    _refuse_annotated(top, opened.name)
     first = next((index for index, word in enumerate(top) if " " not in word), 0)
     is_table = opened.is_workbook or opened.suffix in _TABLE_SUFFIXES
     if is_table and top and top[first].lower() in ("word", "words"):
@@ -70,6 +71,17 @@ def read_illicit(source: Source | Document, *, encoding: str | None = None) -> l
     if (headed or opened.suffix == ".ill") and sequences and sequences[-1].lower() == "end":
         sequences.pop()
     return sequences[1:] if headed else sequences
+
+
+def _refuse_annotated(lines: list[str], name: str) -> None:
+    """Morfessor's lists put a count before each word, or its morphemes after it."""
+    rows = [line.split() for line in lines]
+    counted = sum(len(row) > 1 and (row[0].isdigit() or row[-1].isdigit()) for row in rows)
+    divided = sum(len(row) > 2 and "".join(row[1:]).startswith(row[0]) for row in rows)
+    for count, extra in ((counted, "a count"), (divided, "its morphemes")):
+        if 2 * count > len(rows):
+            problem = f"expected words, one a line, but each comes with {extra}, as in {lines[0]!r}"
+            raise InputError(f"{problem}; keep only the words, or make a table with `word`", name)
 
 
 def _from_records(records: list[Any]) -> list[str]:

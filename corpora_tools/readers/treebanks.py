@@ -17,7 +17,7 @@ from corpora_tools.io.tally import Tally
 from corpora_tools.penn import parse_tree, parse_trees, split_trees
 from corpora_tools.readers.sources import Source, open_source, require_table
 from corpora_tools.records import Entry
-from corpora_tools.shapes import Shape, as_node, checked_word
+from corpora_tools.shapes import Shape, as_node, check_trees, checked_word
 from corpora_tools.trees import MAX_WORD_LENGTH
 
 _EXPECTED = "a treebank: bracketed trees, or a table with `word` and `tree` columns"
@@ -54,7 +54,9 @@ def read_treebank(
     with collector_paused():
         opened = open_source(source, encoding)
         if isinstance(opened, list):
-            return [_from_record(record, number, shape) for number, record in enumerate(opened, 1)]
+            entries = [_from_record(record, n, shape) for n, record in enumerate(opened, 1)]
+            check_trees([e for e, record in zip(entries, opened, strict=True) if e is not record])
+            return entries
         tally = Tally(opened.name, skip_broken)
         if isinstance(opened, Table):
             entries = _from_table(opened, shape, tally)
@@ -68,6 +70,7 @@ def read_treebank(
         else:
             entries = _from_text(opened, shape, tally)
         tally.finish(len(entries), quiet=not report)
+        check_trees(entries)
         return entries
 
 

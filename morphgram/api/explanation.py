@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from corpora_tools.errors import ModelError
 from corpora_tools.penn import format_tree, parse_tree
-from corpora_tools.trees import Node, from_nltk, leaves
+from corpora_tools.records import Item
+from corpora_tools.trees import Node, is_root, leaves
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, from_rows, to_frame
-from morphgram.models.parser import ParsingModel
+from morphgram.models.analysis import Given
+from morphgram.models.parser import NO_TREE, ParsingModel
 from morphgram.models.protocols import Explaining
 from morphgram.models.results import Step
-from morphgram.segmentation.words import screen
+from morphgram.segmentation import Vocabulary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,8 +36,9 @@ def explain(
 ) -> pd.DataFrame:
     """A row for each rule in the k best trees of each word; a tree may be given in its place.
 
-    A tree's `logprob`s add up to the one that `parse` gives it, and its `unigram_logprob`s to what
-    SLOR subtracts. `problem` says what is ill-formed. A word with no tree has one row, with why.
+    The trees are those that `parse` gives: for the built-in `pcfg`, those of the default parser.
+    A tree's `logprob`s add up to its log-probability under the model, and its `unigram_logprob`s to
+    what SLOR subtracts. `problem` says what is ill-formed. A word with no tree has one row.
     """
     grammar = explaining_model(model, preset)
     return to_frame(parallel.table(explain_table, words, grammar, jobs, k=k))
@@ -50,26 +53,26 @@ def explaining_model(model: ModelSource, preset: str | None = None) -> ParsingMo
 
 def explain_table(words: Iterable[Any], model: Any, k: int = 1) -> Table:
     """`explain`, as plain columns."""
-    words = list(words)
-    given = list(map(_tree_of, words))
-    plain = [word for word, tree in zip(words, given, strict=True) if tree is None]
-    table = model.parse_table(plain, k, nodes=True)
-    parses: list[list[tuple[int, Node, str]]] = []
-    for row in zip(table["rank"].tolist(), table["tree"], table["note"], strict=True):
+    shown, trees = Given.of(_with_trees(words))
+    plain = [word for index, word in enumerate(shown) if index not in trees]
+    table = model.analyst.parse_table(plain, k, nodes=True)
+    parses: list[list[tuple[int, Node, str, str]]] = []
+    for row in zip(
+        table["rank"].tolist(), table["node"], table["tree"], table["note"], strict=True
+    ):
         parses += [[]] * (row[0] == 1)
         parses[-1].append(row)
     treeless = [word for word, (best, *_) in zip(plain, parses, strict=True) if not best[1]]
     found, rows, faults = iter(parses), [], _faults(treeless, model)
-    for word, tree in zip(words, given, strict=True):
-        shown = model.vocabulary.join(leaves(tree)) if tree else word
-        for rank, node, note in [(1, tree, "")] if tree else next(found):
+    for index, word in enumerate(shown):
+        tree = _as_known(trees[index], model) if index in trees else None
+        for rank, node, text, note in [(1, tree, format_tree(tree), "")] if tree else next(found):
             if node:
                 steps = model.steps(node)
             else:
-                why = f"{note}, since {faults[word]}" if faults.get(word) else note
+                why = f"{NO_TREE}, since {faults[word]}" if faults.get(word) else note
                 steps = [Step("", "", "", math.nan, math.nan, math.nan, why)]
-            text = format_tree(node) if node else ""
-            rows += [(shown, rank, text, *step) for step in steps]
+            rows += [(word, rank, text, *step) for step in steps]
     return from_rows(COLUMNS, rows)
 
 
@@ -79,10 +82,10 @@ def _faults(words: list[str], model: Any) -> dict[str, str]:
         return {}
     lenient = model.with_settings(alpha=_SLIGHT_SMOOTHING)
     # The twin would take a whole word for a new root, so the words are divided without it.
-    tidy = screen(words)[0]
+    tidy = model.segmenter.screen(words)[0]
     raw = [word for word in tidy if word and "+" not in word]
     divided = dict(zip(raw, model.segmenter.segment(raw) if raw else (), strict=True))
-    trees = lenient.parse_table([divided.get(word, word) for word in tidy], nodes=True)["tree"]
+    trees = lenient.parse_table([divided.get(word, word) for word in tidy], nodes=True)["node"]
     faults = {}
     for word, tree in zip(words, trees, strict=True):
         steps = lenient.steps(tree) if tree else []
@@ -91,8 +94,24 @@ def _faults(words: list[str], model: Any) -> dict[str, str]:
     return faults
 
 
-def _tree_of(word: Any) -> Node | None:
-    if hasattr(word, "label"):
-        return from_nltk(word)
-    is_bracketed = isinstance(word, str) and word.startswith("(") and word.endswith(")")
-    return parse_tree(word) if is_bracketed and " " in word else None
+def _with_trees(words: Iterable[Any]) -> Iterator[Any]:
+    """A bracketed string is a tree."""
+    for word in words:
+        if isinstance(word, str) and word.startswith("(") and word.endswith(")") and " " in word:
+            tree = parse_tree(word)
+            yield Item(Vocabulary.join(leaves(tree)), tree)
+        else:
+            yield word
+
+
+def _as_known(node: Node, model: Any) -> Node:
+    """A typed tree in the model's own spelling, with each known complex word as its tree."""
+    read = model.segmenter.script.read
+    if not is_root(node):
+        children = (read([c])[0] if isinstance(c, str) else _as_known(c, model) for c in node[1:])
+        return (node[0], *children)
+    (form,) = read([node[1]])
+    if model.vocabulary.find(form) != model.vocabulary.unknown or form not in model.segmenter.known:
+        return (node[0], form)
+    (tree,) = model.analyst.parse_table([form], nodes=True)["node"]
+    return tree if tree[0] == node[0] else (node[0], tree)

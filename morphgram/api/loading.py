@@ -8,10 +8,10 @@ import os
 import threading
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar, overload
 
 from corpora_tools.errors import InputError, ModelError, OptionError
-from corpora_tools.io.files import Document
+from corpora_tools.io.files import Document, note_input
 from corpora_tools.named import is_english
 from morphgram.api.english import english_default, fit_english
 from morphgram.api.grammar_text import read_grammar
@@ -100,7 +100,11 @@ def load(model: str | os.PathLike[str] = "pcfg", *, preset: str | None = None) -
     """
     name = os.fspath(model)
     if isinstance(model, str) and model in kinds():
-        loaded = english_default(model, preset)
+        loaded: Any = english_default(model, preset)
+        # Only the paper's set-up of the word models brings a parser of its own.
+        parser = _Default("pcfg", preset) if preset == "paper" else _Default("fragment", None)
+        if hasattr(loaded, "analyst") and parser != (model, preset):
+            loaded.find_analyst = parser
     elif preset is not None:
         raise OptionError(f"{model}: a model file keeps the settings that it was trained with")
     elif isinstance(model, str) and _has_rules(model) and not os.path.exists(model):
@@ -117,7 +121,7 @@ def resolve(
     """A model that can do the job at hand, whether given as a model, a file or a name."""
     found: Any = model if isinstance(model, Model) else model or default
     if isinstance(found, str) and found in kinds():
-        found = _kept_open(found, preset, threading.get_ident())
+        found = _Default(found, preset)()
     elif not isinstance(found, Model):
         found = load(found, preset=preset)
     if not isinstance(found, wanted):
@@ -126,6 +130,16 @@ def resolve(
             f"such as {default}"
         )
     return found
+
+
+class _Default(NamedTuple):
+    """Opens an English default when it is called. Unlike a closure, it can go to a worker."""
+
+    kind: str
+    preset: str | None
+
+    def __call__(self) -> Model:
+        return _kept_open(self.kind, self.preset, threading.get_ident())
 
 
 @lru_cache(maxsize=16)
@@ -138,8 +152,11 @@ def _open(path: Path) -> Model:
     try:
         if str(path) != "-" and path.stat().st_size > modelfile.MAX_BYTES:
             raise ModelError(f"it is larger than the limit of {modelfile.MAX_BYTES >> 20} MiB")
-        if path.is_file() and (content := path.read_bytes()).startswith(_ZIP):
-            return from_bytes(content)
+        if path.is_file():
+            with path.open("rb") as file:
+                note_input(file)
+                if (content := file.read()).startswith(_ZIP):
+                    return from_bytes(content)
         return _from_document(Document(path))
     except FileNotFoundError:
         raise ModelError(f"{path}: no such model file. Built in: {', '.join(kinds())}") from None

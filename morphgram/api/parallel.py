@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from corpora_tools.errors import MorphgramError, OptionError
 from corpora_tools.io import interrupts
+from corpora_tools.readers.given import given_words
 from morphgram.arrays.table import Table
 
 if TYPE_CHECKING:
@@ -118,8 +119,7 @@ def table(
     **settings: Any,
 ) -> Table:
     """`tables`, from one word or many to one table."""
-    is_one = isinstance(words, str) or hasattr(words, "label") or not isinstance(words, Iterable)
-    parts = list(batches([words] if is_one else words))
+    parts = list(batches(given_words(words)))
     if len(parts) == 1 and jobs is None:
         return function(parts[0], models, **settings)
     found = list(tables(function, parts, models, jobs, **settings))
@@ -147,21 +147,23 @@ class _Parcel:
         self.models = models
 
     @cached_property
-    def _files(self) -> tuple[tuple[str, bytes], ...]:
+    def _files(self) -> tuple[tuple[str, bytes, Any], ...]:
         models = self.models if isinstance(self.models, Sequence) else [self.models]
-        return tuple((model.name, model.to_bytes()) for model in models)
+        return tuple(
+            (model.name, model.to_bytes(), getattr(model, "find_analyst", None)) for model in models
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpack, (self._files, isinstance(self.models, Sequence))
 
 
 @lru_cache(maxsize=2)
-def _unpack(files: tuple[tuple[str, bytes], ...], is_list: bool) -> _Parcel:
+def _unpack(files: tuple[tuple[str, bytes, Any], ...], is_list: bool) -> _Parcel:
     from morphgram.models.registry import from_bytes
 
-    models = [from_bytes(content) for _, content in files]
-    for model, (name, _) in zip(models, files, strict=True):
-        model.name = name
+    models: list[Any] = [from_bytes(content) for _, content, _ in files]
+    for model, (name, _, find_analyst) in zip(models, files, strict=True):
+        model.name, model.find_analyst = name, find_analyst
     parcel = _Parcel(models if is_list else models[0])
     parcel._files = files
     return parcel

@@ -26,7 +26,6 @@ from morphgram.formalisms.pcfg.description import Description, build, describe
 from morphgram.formalisms.pcfg.productions import NamedRule, rule_of, rule_text, start_label
 from morphgram.models.word import Weighting
 from morphgram.segmentation.lattice import linear_lattices
-from morphgram.segmentation.words import screen
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,13 +74,18 @@ def reestimate(
     old = dict(described.rules), dict(described.tops)
     if given.alpha:
         _add_needed_rules(described, given, list(weighted), jobs)
-    corpus = _Corpus(build(PCFG(**given.settings), described), weighted, jobs)
+    corpus = _Corpus(build(_unfitted(given), described), weighted, jobs)
     prior = [old[0].get(r, 0) for r in described.rules] + [old[1].get(t, 0) for t in described.tops]
     counts, rows, converged = _iterate(corpus, keep * np.array(prior), iterations, tolerance)
+    if converged and len(rows) == 2:
+        log.warning(
+            "The first iteration gained nothing. Either the grammar is at its best already, or "
+            "rival rules have equal counts and so can never part: make their counts differ."
+        )
     listed = counts.tolist()
     described.tops = dict(zip(described.tops, listed[len(described.rules) :], strict=True))
     described.rules = dict(zip(described.rules, listed, strict=False))
-    result = build(PCFG(alpha=given.alpha, weighting=weighting), described)
+    result = build(_unfitted(given, weighting=weighting), described)
     result.training_ |= {
         "data": source_name(words),
         "rows": len(weighted) - len(corpus.skipped),
@@ -100,13 +104,28 @@ def expected_counts(
     preset: str | None = None,
     jobs: int | None = None,
 ) -> pd.DataFrame:
-    """How often the words are expected to use each rule, under the grammar without smoothing."""
-    grammar = resolve(model, PCFG, "pcfg", preset)
-    corpus = _Corpus(grammar, _weighted(words, weighting, encoding), jobs)
+    """How often the words are expected to use each rule, under the grammar without smoothing.
+
+    For a word that only smoothing makes possible, the rules of its best tree are added first.
+    """
+    grammar, weighted = resolve(model, PCFG, "pcfg", preset), _weighted(words, weighting, encoding)
+    if grammar.alpha:
+        trees = parallel.table(parse_table, list(weighted), grammar.with_settings(alpha=0), jobs)
+        if lacking := [w for w, tree in zip(weighted, trees["tree"], strict=True) if not tree]:
+            described = describe(grammar)
+            _add_needed_rules(described, grammar, lacking, jobs)
+            grammar = build(_unfitted(grammar), described)
+    corpus = _Corpus(grammar, weighted, jobs)
     described, start = describe(grammar), start_label(grammar)
     rules = [*described.rules, *((start, (top,)) for top in described.tops)]
     _, counts, _ = corpus.expect(corpus.counts)
     return to_frame({"rule": list(map(rule_text, rules)), "count": counts})
+
+
+def _unfitted(like: PCFG, **changes: Any) -> PCFG:
+    case = like.segmenter.script.case or "ignored"
+    settings = {name: getattr(like, name) for name in PCFG.options()}
+    return PCFG.configured(**settings | {"case": case} | changes)
 
 
 def _weighted(words: Any, weighting: Weighting, encoding: str | None) -> dict[str, float]:
@@ -132,7 +151,7 @@ def _add_needed_rules(
 ) -> None:
     """A rule that smoothing supplied starts with the count that smoothing gave it."""
     before = len(described.rules)
-    for tree in filter(None, parallel.table(parse_table, words, model, jobs, nodes=True)["tree"]):
+    for tree in filter(None, parallel.table(parse_table, words, model, jobs, nodes=True)["node"]):
         described.tops[tree[0]] = described.tops.get(tree[0]) or model.alpha
         for rule in _rules_in(tree):
             described.rules[rule] = described.rules.get(rule) or model.alpha
@@ -153,7 +172,7 @@ class _Corpus:
     def __init__(self, model: PCFG, weighted: dict[str, float], jobs: int | None) -> None:
         self.rules, self.vocabulary, self.jobs = model.rules, model.vocabulary, jobs
         self.counts = np.append(self.rules.counts, self.rules.top_counts)
-        tidy = dict(zip(weighted, screen(list(weighted))[0], strict=True))
+        tidy = dict(zip(weighted, model.segmenter.screen(list(weighted))[0], strict=True))
         fixed = [word for word in weighted if "+" in tidy[word] or not tidy[word]]
         raw = [word for word in weighted if "+" not in tidy[word] and tidy[word]]
         self.words, self.batches = [*fixed, *raw], []

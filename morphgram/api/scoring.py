@@ -4,28 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
 from corpora_tools.errors import require_choice
-from corpora_tools.records import Entry, Item
-from corpora_tools.trees import from_nltk, leaves
+from corpora_tools.readers.given import given_words
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, to_frame
+from morphgram.models.analysis import Analyser
 from morphgram.models.word import WordModel
-from morphgram.segmentation import Vocabulary, Words
-from morphgram.segmentation.words import screen
+from morphgram.segmentation import Words
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Measure = Literal["slor", "mean-logprob", "normalized-logprob"]
 
-NO_SEGMENTATION = "no analysis: the word cannot be divided into known morphemes"
 NO_KNOWN_MORPHEME = "no SLOR: the word has no known morpheme"
 IMPOSSIBLE = "no SLOR: the model gives the word probability 0"
+DIFFERENT = "the models divide this word differently: a + fixes its morphemes"
 NO_UNIGRAM = "no SLOR: a morpheme has probability 0"
 
 
@@ -41,8 +40,9 @@ def score(
     """Scores words under one or more models, with a row for each word and model.
 
     SLOR (Pauls and Klein 2012) is (logprob - unigram_logprob) / length, in natural logarithms, with
-    length in morphemes. All models get one analysis of a word: its tree if it is an `Item`, an
-    `Entry` or an `nltk.Tree`, else what its `+` fixes, else the first model's best.
+    length in morphemes. A word's morphemes are those of its tree, if it is an `Item`, an `Entry`,
+    an `nltk.Tree` or a row with a `tree` column; or else what its `+` fixes; or else the model's
+    own best. The built-in English models all take those that `parse` gives.
 
     `measure` adds `mean_logprob` (logprob / length) or `normalized_logprob`
     (-logprob / unigram_logprob). `viterbi` scores the best tree or path instead of their sum.
@@ -73,53 +73,24 @@ def score_table(
     for name in measures:
         require_choice("measure", name, get_args(Measure))
     scorers = word_models(models, preset)
-    shown, morphemes, typed, reasons = analyse(words, scorers[0])
+    analyser = Analyser(given_words(words))
+    shown = analyser.given.shown
     tables = []
     for model in scorers:
         table = {"word": shown, "model": [model.name] * len(shown)}
-        table |= _scores(model, model.segmenter.encode(morphemes, typed), reasons, viterbi)
+        table |= _scores(model, *analyser.words(model), viterbi)
         tables.append(table | {name.replace("-", "_"): _measure(name, table) for name in measures})
-    return (
-        tables[0] if len(tables) == 1 else {name: _interleave(tables, name) for name in tables[0]}
-    )
+    if len(tables) == 1:
+        return tables[0]
+    _note_differences(tables)
+    return {name: _interleave(tables, name) for name in tables[0]}
 
 
-class Analysed(NamedTuple):
-    shown: list[str]  # each word as it was given
-    morphemes: list[str]
-    typed: list[str]  # its spelling, if it was given one
-    reasons: dict[int, str]  # why a word has no analysis
-
-
-def analyse(words: Any, model: WordModel) -> Analysed:
-    is_one = isinstance(words, str | Item | Entry) or hasattr(words, "label")
-    shown: list[Any] = [words] if is_one else list(words)
-    fixed = {} if set(map(type, shown)) <= {str} else _take_trees(shown)
-    morphemes, reasons = screen(shown)
-    typed = ["" if "+" in word else word for word in morphemes]
-    if any(typed):
-        raw = [index for index, word in enumerate(typed) if word and index not in fixed]
-        found = model.segment([typed[index] for index in raw]) if raw else []
-        for index, analysis in zip(raw, found, strict=True):
-            morphemes[index] = analysis
-            if not analysis:
-                reasons[index] = NO_SEGMENTATION
-    for index in fixed.keys() - reasons.keys():
-        morphemes[index] = fixed[index]
-    return Analysed(shown, morphemes, typed, reasons)
-
-
-def _take_trees(words: list[Any]) -> dict[int, str]:
-    """Replaces each record or tree by its word, and returns the morphemes that their trees fix."""
-    fixed = {}
-    for index, word in enumerate(words):
-        if isinstance(word, Item | Entry):
-            words[index] = word.word
-            if word.node is not None:
-                fixed[index] = Vocabulary.join(leaves(word.node))
-        elif hasattr(word, "label"):
-            words[index] = fixed[index] = Vocabulary.join(leaves(from_nltk(word)))
-    return fixed
+def _note_differences(tables: list[Table]) -> None:
+    for row, analyses in enumerate(zip(*(table["morphemes"] for table in tables), strict=True)):
+        if len(set(filter(None, analyses))) > 1:
+            for table in tables:
+                table["note"][row] = "; ".join(filter(None, [table["note"][row], DIFFERENT]))
 
 
 def _scores(model: WordModel, words: Words, reasons: dict[int, str], viterbi: bool) -> Table:
@@ -133,6 +104,11 @@ def _scores(model: WordModel, words: Words, reasons: dict[int, str], viterbi: bo
     notes[~np.isfinite(logprob)] = IMPOSSIBLE
     # The price of an unknown root cancels, so gibberish would otherwise look acceptable.
     notes[words.unknown_roots == words.lengths] = NO_KNOWN_MORPHEME
+    for word, form in zip(
+        words.owners[words.is_unknown].tolist(), words.unknown_forms, strict=True
+    ):
+        if not notes[word] and (stray := model.segmenter.script.stray_character(form)):
+            notes[word] = f"no SLOR: the new root {form} has the stray character {stray!r}"
     notes[list(reasons)] = list(reasons.values())
     with np.errstate(divide="ignore", invalid="ignore"):
         slor = np.where(notes == "", (logprob - unigram) / words.lengths, np.nan)

@@ -11,8 +11,8 @@ import numpy as np
 from corpora_tools.errors import ModelError
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
-from morphgram.api.scoring import analyse
 from morphgram.arrays.table import Table, to_frame
+from morphgram.models.analysis import Analyser
 from morphgram.models.protocols import Incremental
 from morphgram.models.word import WordModel
 
@@ -50,8 +50,8 @@ def incremental_model(model: ModelSource, preset: str | None = None) -> WordMode
 
 def surprisal_table(words: Any, model: Any, bits: bool = False) -> Table:
     """`surprisal`, as plain columns. A word with no analysis keeps one row, with the reason."""
-    analysed = analyse(words, model)
-    encoded = model.segmenter.encode(analysed.morphemes, analysed.typed)
+    analyser = Analyser(words)
+    encoded, reasons = analyser.words(model)
     is_read = encoded.lengths > 0
     read = encoded.select(is_read)
     found = iter(model.units(read) if len(read) else ())
@@ -72,9 +72,9 @@ def surprisal_table(words: Any, model: Any, bits: bool = False) -> Table:
         surprisals = np.maximum(before - prefixes, 0)
     notes = np.full(len(prefixes), "", object)
     notes[np.isposinf(surprisals)] = IMPOSSIBLE
-    notes[firsts[list(analysed.reasons)]] = list(analysed.reasons.values())
+    notes[firsts[list(reasons)]] = list(reasons.values())
     return {
-        "word": np.repeat(np.fromiter(analysed.shown, object, len(sizes)), sizes),
+        "word": np.repeat(np.fromiter(analyser.given.shown, object, len(sizes)), sizes),
         "position": np.arange(1, len(prefixes) + 1) - np.repeat(firsts, sizes),
         "morpheme": np.fromiter(chain.from_iterable(units), object, len(prefixes)),
         "surprisal": surprisals / math.log(2) if bits else surprisals,

@@ -10,7 +10,19 @@ from morphgram.chart.rules import Rules
 from morphgram.chart.trees import CLOSE, OPEN
 from morphgram.segmentation.tokens import ROLES
 
-_RULE, _BASE = SEED, SEED + 1
+_RULE, _BASE, _FREE = SEED, SEED + 1, SEED + 2
+# Any root may undergo a conversion that makes this share of a category, and at least so many words.
+# In the English treebank, nouns make about a tenth of the verbs, and no other conversion 1%.
+FREE_SHARE, FREE_WORDS = 0.03, 100
+
+
+def free_conversions(rules: Rules) -> list[tuple[int, int]]:
+    """Each as the category that it makes, and the category of its base."""
+    values, offsets = rules.rows
+    parents, children = values[offsets[:-1]], values[offsets[:-1] + 1]
+    enough = np.maximum(FREE_SHARE * np.bincount(parents, rules.counts)[parents], FREE_WORDS)
+    is_free = (np.diff(offsets) == 2) & (children < 0) & (rules.counts >= enough)
+    return list(zip(parents[is_free].tolist(), (~children[is_free]).tolist(), strict=True))
 
 
 def attested(rules: Rules, unknown_token: int) -> np.ndarray:
@@ -18,10 +30,11 @@ def attested(rules: Rules, unknown_token: int) -> np.ndarray:
     values, offsets = rules.rows
     first = values[offsets[:-1] + 1]
     with_roots = np.unique(values[offsets[:-1]][(first >= 0) & (first % ROLES == ROOT)]).tolist()
-    table = new_table(len(offsets) + len(rules.bases.offsets) + len(with_roots))
+    table = new_table(2 * len(offsets) + len(rules.bases.offsets) + len(with_roots))
     _add_rows(table, _RULE, rules.rows)
     _add_rows(table, _RULE, pack_rows([(category, unknown_token) for category in with_roots]))
     _add_rows(table, _BASE, rules.bases)
+    _add_rows(table, _FREE, pack_rows(free_conversions(rules)))
     return table
 
 
@@ -61,6 +74,9 @@ def are_grammatical(table: np.ndarray, trees: Ragged) -> np.ndarray:
                         if inner >= 0:
                             converted = mix(converted, inner)
                             base = mix(base, inner)
-                    verdicts[tree] &= lookup(table, converted) > 0 or lookup(table, base) == 0
+                    free = mix(mix(_FREE, OPEN - events[opening]), OPEN - events[last_opening])
+                    is_of_root = position - last_opening == 3
+                    if not (is_of_root and lookup(table, free) > 0):
+                        verdicts[tree] &= lookup(table, converted) > 0 or lookup(table, base) == 0
                 last_opening = opening
     return verdicts

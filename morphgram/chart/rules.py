@@ -79,8 +79,9 @@ def count_rules(entries: Sequence[Entry], weights: np.ndarray, vocabulary: Vocab
     converting = {c for rule in counts if is_conversion(rule) for c in (rule[0], ~rule[1])}
     inflected = {numbers[entry.node[0]] for entry in entries if "inflected" in entry.flags}
     if inflected:
-        inflected -= {~child for rule in counts for child in rule[1:] if child < 0}
         inflected -= {numbers[entry.node[0]] for entry in entries if "inflected" not in entry.flags}
+        derivational = [rule for rule in counts if rule[0] not in inflected]
+        inflected -= {~child for rule in derivational for child in rule[1:] if child < 0}
     convertible = [base for base in bases if base[0] in converting]
     return pack(list(numbers), counts, tops, convertible, sorted(inflected))
 

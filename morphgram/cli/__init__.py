@@ -16,9 +16,30 @@ import click
 import morphgram
 from corpora_tools.errors import MorphgramError
 from corpora_tools.io import interrupts
+from corpora_tools.io.files import inputs_protected
 
 
-class LazyGroup(click.Group):
+def refuse_repeats(command: click.Command, arguments: list[str]) -> None:
+    """click would keep the last value of an option that takes only one, and drop the others."""
+    if isinstance(command, click.Group):
+        return
+    context = click.Context(command, resilient_parsing=True, ignore_unknown_options=True)
+    _, _, given = command.make_parser(context).parse_args(list(arguments))
+    for option in given:
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            raise click.UsageError(f"{'/'.join(option.opts)} takes one value, and is given twice.")
+
+
+class StrictGroup(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(command, rest)
+        return name, command, rest
+
+
+class LazyGroup(StrictGroup):
     """Imports a command's module only when that command is wanted."""
 
     def __init__(self, *args: Any, modules: str, names: Sequence[str], **kwargs: Any) -> None:
@@ -84,6 +105,7 @@ def main(context: click.Context) -> None:
     """Build probabilistic grammars of words, score novel words, and test the scores on ratings."""
     if context.invoked_subcommand != "shell":  # there, Ctrl-C cancels only the line
         context.with_resource(interrupts.end_at_once())
+    context.with_resource(inputs_protected())
     # Libraries leave many objects and little garbage: looking for it would slow every command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

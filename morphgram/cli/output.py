@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import logging
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -111,3 +112,17 @@ def _write_json(tables: Iterable[Table], models: Sequence[Model]) -> None:
             sys.stdout.write(f"{separator}\n{json.dumps(row)}")
             separator = ","
     sys.stdout.write("[]\n" if separator == "[" else "\n]\n")
+
+
+def counting_failures(tables: Iterable[Table]) -> Iterator[Table]:
+    """The same tables. At their end, a notice says how many rows have no analysis."""
+    failures = 0
+    for table in tables:
+        failures += sum(
+            note.startswith(("no analysis", "refused")) for note in filter(None, table["note"])
+        )
+        yield table
+    if failures:
+        logging.getLogger(__name__).info(
+            "No analysis in %s row(s): `note` says why.", f"{failures:,}"
+        )

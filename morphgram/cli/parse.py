@@ -49,6 +49,7 @@ def command(
         output_format = "tree"
     is_drawn = output_format in PICTURES
     tables = parallel.tables(parse_table, batches, parser, jobs, k=k, nodes=is_drawn)
+    tables = output.counting_failures(tables)
     if output_format in PICTURES:
         draw(tables, output_format)
     else:

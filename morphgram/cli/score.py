@@ -42,4 +42,4 @@ def command(
     batches = options.word_batches(words, word_file, encoding)
     scorers = word_models(models, preset)
     tables = parallel.tables(score_table, batches, scorers, jobs, **settings)
-    output.write(tables, output_format, scorers)
+    output.write(output.counting_failures(tables), output_format, scorers)

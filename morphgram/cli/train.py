@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from corpora_tools.errors import ModelError
+from morphgram.cli import StrictGroup
 
 INPUT_HELP = {
     "encoding": "The encoding of the data, if it is misread.",
@@ -19,7 +20,7 @@ INPUT_HELP = {
 }
 
 
-class _Kinds(click.Group):
+class _Kinds(StrictGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from morphgram.models.registry import kinds
 

@@ -73,4 +73,4 @@ def _panel(table: Table, row: int) -> Panel:
         f"posterior {posterior:.1e}" if 0 < posterior < 0.001 else f"posterior {posterior:.3f}",
         *([] if table["grammatical"][row] else ["* ungrammatical"]),
     ]
-    return Panel(as_node(table["tree"][row]), caption)
+    return Panel(as_node(table["node" if "node" in table else "tree"][row]), caption)

@@ -15,7 +15,6 @@ from corpora_tools.errors import InputError, OptionError
 from corpora_tools.formats.known import recognise
 from corpora_tools.formats.segmentations import read_segmentations
 from corpora_tools.io.files import Document, collector_paused
-from corpora_tools.penn import parse_tree
 from corpora_tools.trees import MAX_WORD_LENGTH, Node, leaves
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.api.parsing import default_parser
@@ -89,8 +88,14 @@ def parses_table(
     with collector_paused():
         found = _analyse(model, words, has_trees)
         has_labels = has_trees and len({x for each in wanted for x in _labels(each.node)}) > 1
+        script = model.segmenter.script
+        forms = list({form for each in (*wanted, *found) for form in each.morphemes})
+        written = script.respell(forms)
         if ignore_case:
-            wanted, found = list(map(_lowered, wanted)), list(map(_lowered, found))
+            written = [form.lower() for form in script.lower_all(written)]
+        if written != forms:
+            own = dict(zip(forms, written, strict=True))
+            wanted, found = ([_respelled(each, own) for each in side] for side in (wanted, found))
         rows = [_compare(*pair, has_trees, has_labels) for pair in zip(wanted, found, strict=True)]
     ratios = np.array([list(row.values()) for row in rows], float)
     unanalysed = np.array([not each.morphemes for each in found])
@@ -144,8 +149,8 @@ def _analyse(model: WordModel, words: list[str], with_trees: bool) -> list[Analy
     for start in range(0, len(distinct), BATCH_SIZE):
         batch = distinct[start : start + BATCH_SIZE]
         if with_trees and isinstance(model, ParsingModel):
-            parses = model.parse_spellings(batch, 1)
-            for index, node in zip(parses.words, map(parse_tree, parses.tree), strict=True):
+            parses = model.parse_spellings(model.segmenter.script.read(batch), 1)
+            for index, node in zip(parses.words, parses.nodes(), strict=True):
                 found[batch[index]] = Analysis(leaves(node), node)
         else:
             for word, joined in zip(batch, model.segment(batch), strict=True):
@@ -153,12 +158,12 @@ def _analyse(model: WordModel, words: list[str], with_trees: bool) -> list[Analy
     return [found.get(word, Analysis([], None)) for word in words]
 
 
-def _lowered(analysis: Analysis) -> Analysis:
-    def lower(node: Node) -> Node:
-        return (node[0], *(c.lower() if isinstance(c, str) else lower(c) for c in node[1:]))
+def _respelled(analysis: Analysis, own: dict[str, str]) -> Analysis:
+    def respell(node: Node) -> Node:
+        return (node[0], *(own[c] if isinstance(c, str) else respell(c) for c in node[1:]))
 
     morphemes, node = analysis
-    return Analysis([form.lower() for form in morphemes], node and lower(node))
+    return Analysis([own[form] for form in morphemes], node and respell(node))
 
 
 def _compare(gold: Analysis, found: Analysis, has_trees: bool, has_labels: bool) -> Ratios:

@@ -51,8 +51,8 @@ def perplexity(
 ) -> pd.DataFrame:
     """A row for each model, on words that it was not trained on: a treebank's file, or a list.
 
-    `perplexity` is exp(-logprob / words), and `morpheme_perplexity` divides by morphemes. All
-    models get one analysis of a word, as in `score`. No word is left out: if any is `impossible`,
+    `perplexity` is exp(-logprob / words), and `morpheme_perplexity` divides by morphemes. Words
+    are analysed as in `score`. No word is left out: if any is `impossible`,
     the perplexity is infinite. A model that does not pay in full for unknown forms is refused.
     """
     return to_frame(perplexity_table(words, word_models(models, preset), jobs))
@@ -172,7 +172,8 @@ def _test_fold(
     fitted = cls(**settings[0]).fit(list(itertools.compress(entries, ~is_held_out)), **inputs)
     held_out = list(itertools.compress(entries, is_held_out))
     morphemes = [Vocabulary.join(leaves(entry.node)) for entry in held_out]
-    words = fitted.segmenter.encode(morphemes, [entry.word for entry in held_out])
+    respell = fitted.segmenter.script.respell
+    words = fitted.encode(respell(morphemes), respell([entry.word for entry in held_out]))
     found = []
     for each in settings:
         model = fitted.with_settings(**each)

@@ -20,7 +20,6 @@ import numpy as np
 
 from corpora_tools.errors import InputError, ModelError, MorphgramError
 from corpora_tools.penn import parse_tree
-from morphgram.chart.trees import TreeRows
 from morphgram.models.results import Output, Parses, Step
 
 # Room for rounding in a probability of exactly 1.
@@ -117,7 +116,7 @@ def _strings(found: Any, given: Any) -> list[str]:
 
 
 def _parses(found: Any, words: Any) -> Any:
-    if isinstance(found, Parses) and isinstance(found.tree, TreeRows):  # from a built-in parent
+    if isinstance(found, Parses) and hasattr(found.tree, "nodes"):  # from a built-in parent
         found = found._replace(tree=list(found.tree))
     if not (isinstance(found, Parses) and all(_is_list(c, len(found.words)) for c in found)):
         raise _NonsenseError(found, "it must give Parses whose columns are equally long")
@@ -133,7 +132,8 @@ def _parses(found: Any, words: Any) -> Any:
             raise _NonsenseError(tree, "a tree is written as (N (V teach) er)") from None
     _strings(found.morphemes, owners)
     logprob = _logprobs(found.logprob, owners)
-    return found._replace(words=owners, logprob=logprob, posterior=posterior)
+    grammatical = np.asarray(found.grammatical, bool)
+    return Parses(owners, found.tree, found.morphemes, logprob, posterior, grammatical)
 
 
 def _outputs(found: Any, base: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.readers.given import given_words
 from corpora_tools.trees import Node
 from morphgram.arrays.table import Table
+from morphgram.models.analysis import NO_SEGMENTATION, Given, Screened
 from morphgram.models.results import Parses
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
-from morphgram.segmentation.words import screen
 
 if TYPE_CHECKING:
     import nltk
@@ -67,7 +68,7 @@ class ParsingModel(WordModel):
         given = word if isinstance(word, str) else self.vocabulary.join(word)
         table = self.parse_table([given], k, nodes=True)
         trees = _nltk_trees().Trees()
-        for node, logprob in zip(table["tree"], table["logprob"].tolist(), strict=True):
+        for node, logprob in zip(table["node"], table["logprob"].tolist(), strict=True):
             if node:
                 trees.append(_nltk_trees().probabilistic_tree(node, logprob))
         return trees, table["note"][0]
@@ -75,22 +76,40 @@ class ParsingModel(WordModel):
     def parse_table(self, words: Iterable[str], k: int = 1, nodes: bool = False) -> Table:
         """The columns of `morphgram parse`. A word with no tree keeps one row, with the reason.
 
-        With `nodes`, trees are nested tuples and not text.
+        `nodes` adds the column `node`, with each tree as nested tuples.
         """
         if not 1 <= k <= MAX_PARSES:
             raise OptionError(f"k must be between 1 and {MAX_PARSES}; got {k}")
-        given = np.fromiter([words] if isinstance(words, str) else words, object)
-        screened, reasons = screen(given.tolist())
-        tidy = np.array(screened, object)
-        is_fixed = np.array(["+" in word for word in screened], bool)
+        given = Given.of(given_words(words))
+        screened = Screened.of(given, self)
+        morphemes, typed, reasons = screened
         parts = []
-        if len(fixed := np.flatnonzero(is_fixed)):
-            found = self.parse_morphemes(self.segmenter.encode(tidy[fixed].tolist()), k)
-            parts.append(found._replace(words=fixed[found.words]))
-        if len(raw := np.flatnonzero(~is_fixed & (tidy != ""))):
-            found = self.parse_spellings(tidy[raw].tolist(), k)
-            parts.append(found._replace(words=raw[found.words]))
-        return _rows(given, parts, reasons, nodes)
+        if fixed := [index for index, word in enumerate(morphemes) if word]:
+            found = self.parse_morphemes(self.encode([morphemes[index] for index in fixed]), k)
+            parts.append(found._replace(words=np.array(fixed)[found.words]))
+        if raw := screened.raw():
+            found = self.parse_spellings([typed[index] for index in raw], k)
+            parts.append(found._replace(words=np.array(raw)[found.words]))
+
+        is_treeless = np.ones(len(typed), bool)
+        for part in parts:
+            is_treeless[part.words] = False
+        treeless = [index for index in np.flatnonzero(is_treeless).tolist() if index not in reasons]
+        reasons |= zip(treeless, self._why_treeless(screened, treeless), strict=True)
+        return _rows(np.fromiter(given.shown, object, len(typed)), parts, reasons, nodes)
+
+    def _why_treeless(self, screened: Screened, rows: list[int]) -> Iterator[str]:
+        raw = [screened.typed[row] for row in rows if not screened.morphemes[row]]
+        divided = iter(self.segmenter.segment(raw) if raw else ())
+        for forms in self.encode(
+            [screened.morphemes[row] or next(divided) for row in rows]
+        ).sequences:
+            if not forms:
+                yield NO_SEGMENTATION
+            elif unknown := [form for form in forms if form not in self.vocabulary.index]:
+                yield f"{NO_TREE}, and does not know {unknown[0]}"
+            else:
+                yield f"{NO_TREE}, though it knows all of {self.vocabulary.join(forms)}"
 
 
 @cache
@@ -118,13 +137,15 @@ def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str], nodes
         "posterior": column(np.nan, float),
         "grammatical": column(False, bool),
         "note": column(""),
-    }
+    } | ({"node": column(None)} if nodes else {})
     for part in parts:
         ranks = np.arange(len(part.words)) - np.searchsorted(part.words, part.words)
         rows = first_rows[part.words] + ranks
-        table["tree"][rows] = np.fromiter(part.nodes() if nodes else part.tree, object, len(rows))
+        table["tree"][rows] = np.fromiter(part.tree, object, len(rows))
+        if nodes:
+            table["node"][rows] = np.fromiter(part.nodes(), object, len(rows))
         for name in Parses._fields[2:]:
             table[name][rows] = np.asarray(getattr(part, name), table[name].dtype)
     for word in np.flatnonzero(counts == 0).tolist():
-        table["note"][first_rows[word]] = reasons.get(word, NO_TREE)
+        table["note"][first_rows[word]] = reasons[word]
     return table

@@ -1,13 +1,17 @@
 """What a formalism may add to its base class. Each protocol opens one more command to it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
 from corpora_tools.trees import Node
 from morphgram.models.results import Output, Step
-from morphgram.segmentation import Words
+
+if TYPE_CHECKING:
+    from morphgram.segmentation import Words
 
 
 @runtime_checkable

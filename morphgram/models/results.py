@@ -1,14 +1,18 @@
 """What formalisms give back: parses of words, outputs for bases, and steps of an explanation."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from corpora_tools.penn import parse_tree
 from corpora_tools.trees import Node
-from morphgram.chart.trees import TreeRows
 from morphgram.phonology import Form
+
+if TYPE_CHECKING:  # importing it loads Numba, for which a pair model should not wait
+    from morphgram.chart.trees import TreeRows
 
 
 class Parses(NamedTuple):
@@ -21,10 +25,27 @@ class Parses(NamedTuple):
     posterior: np.ndarray
     grammatical: np.ndarray
 
+    def take(self, rows: np.ndarray) -> Parses:
+        return Parses(*(_array(column).take(rows) for column in self))
+
+    @staticmethod
+    def joined(parts: Sequence[Parses]) -> Parses:
+        return Parses(*map(_joined, zip(*parts, strict=True)))
+
     def nodes(self) -> list[Node]:
-        if isinstance(self.tree, TreeRows):
+        if hasattr(self.tree, "nodes"):
             return self.tree.nodes()
         return list(map(parse_tree, self.tree))
+
+
+def _array(column: Any) -> Any:
+    return column if hasattr(column, "take") else np.array(column, object)
+
+
+def _joined(columns: Sequence[Any]) -> Any:
+    if all(hasattr(column, "joined") for column in columns):
+        return columns[0].joined(columns)
+    return np.concatenate([_array(list(c) if hasattr(c, "joined") else c) for c in columns])
 
 
 class Output(NamedTuple):

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal, Self
+from itertools import chain
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.files import collector_paused
 from corpora_tools.records import Entry
+from corpora_tools.text import Case
 from corpora_tools.training_data import word_inputs
+from morphgram.arrays.ragged import pack_rows
 from morphgram.models.base import Model, option
 from morphgram.segmentation import Segmenter, Vocabulary, Words
+from morphgram.segmentation.script import respelled, written_one_way
 from morphgram.segmentation.tokens import Leaves
 
 Weighting = Literal["type", "token", "log"]
@@ -27,14 +32,24 @@ class TrainingData:
     weights: np.ndarray
     # Extra known words. Their roots are in the vocabulary, with no weight.
     lexicon: list[Entry]
+    case: Case | None = None  # None leaves it to the words
 
     @cached_property
     def leaves(self) -> Leaves:
         """Those of the entries."""
         return Leaves.of(self.entries)
 
+    def written_one_way(self) -> TrainingData:
+        """Without invisible characters and ligatures, and with g and ɡ as the commoner of them."""
+        everything = [*self.entries, *self.lexicon]
+        forms = chain(self.leaves.forms, Leaves.of(self.lexicon).forms)
+        if script := written_one_way("".join(chain((e.word for e in everything), forms))):
+            entries, lexicon = respelled(self.entries, script), respelled(self.lexicon, script)
+            return replace(self, entries=entries, lexicon=lexicon)
+        return self
+
     def segmenter_counts(self) -> dict[str, Any]:
-        return Segmenter.count(self.entries, self.weights, self.lexicon, self.leaves)
+        return Segmenter.count(self.entries, self.weights, self.lexicon, self.leaves, self.case)
 
 
 class WordModel(Model):
@@ -44,6 +59,12 @@ class WordModel(Model):
 
     alpha: float = option(0.1, "Lidstone smoothing; 0 is maximum likelihood.")
     weighting: Weighting = option("type", "A row counts once, its frequency, or ln(1 + frequency).")
+    case: Literal["auto", "ignored", "turkic", "distinctive"] = option(
+        "auto", "Whether capitals are ignored; ignored, with I for ı; or letters of their own."
+    )
+
+    # Opens the `analyst`, where that is another model. It is not annotated, as it is no setting.
+    find_analyst = cast(Any, None)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -55,10 +76,20 @@ class WordModel(Model):
         raise NotImplementedError
 
     def logprob(self, morphemes: Sequence[str]) -> float:
-        """The natural log of the probability of a sequence of underlying forms."""
+        """The natural log of the probability of a sequence of underlying forms.
+
+        The built-in kinds also take a string, as a word that `score` would analyse.
+        """
         if type(self).logprobs is WordModel.logprobs:
             raise NotImplementedError
-        return float(self.logprobs(self.segmenter.encode([self.vocabulary.join(morphemes)]))[0])
+        word = morphemes if isinstance(morphemes, str) else self.vocabulary.join(morphemes)
+        tidy, reasons = self.segmenter.screen([word])
+        if reasons:
+            raise InputError(f"{word[:60]!r}: {reasons[0]}")
+        is_raw = isinstance(morphemes, str) and "+" not in tidy[0]
+        divided = self.analyst.segment(tidy) if is_raw else tidy
+        words = self.encode(divided, tidy if is_raw else ())
+        return float(self.logprobs(words)[0]) if words.lengths[0] else -math.inf
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         """`logprob` of each word; with `viterbi`, that of its best tree or path alone.
@@ -75,6 +106,15 @@ class WordModel(Model):
         """The best morphemes of each raw word, joined with `+`; "" where there are none."""
         return self.segmenter.segment(spellings)
 
+    def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
+        """The words to score, given their `+` words, and their spellings where those were typed."""
+        return self.segmenter.encode(morphemes, typed)
+
+    @property
+    def analyst(self) -> WordModel:
+        """The model that divides raw words for this one to score: itself, unless it is built in."""
+        return self if self.find_analyst is None else self.find_analyst()
+
     def fit(
         self,
         data: Any,
@@ -87,9 +127,11 @@ class WordModel(Model):
         entries, known = word_inputs(
             data, lexicon, affix_labels=affix_labels, encoding=encoding, skip_broken=skip_broken
         )
-        training = TrainingData(entries, entry_weights(entries, self.weighting), known)
-        self.start_fitting(data, len(entries))
+        case = None if self.case == "auto" else self.case
+        training = TrainingData(entries, entry_weights(entries, self.weighting), known, case)
         with collector_paused():
+            training = training.written_one_way()
+            self.start_fitting(data, len(entries))
             self.segmenter_ = training.segmenter_counts()
             self.learn(training)
         return self
@@ -103,7 +145,16 @@ class WordModel(Model):
         return self.segmenter.vocabulary
 
     def summary(self) -> dict[str, Any]:
-        return super().summary() | self.vocabulary.role_sizes()
+        case = {"case": self.segmenter.script.case or "ignored"}
+        return super().summary() | case | self.vocabulary.role_sizes()
+
+    @classmethod
+    def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
+        if version == 1:
+            state["segmenter_"] |= {
+                "case": None,
+                "words": {"spellings": [], "forms": pack_rows([])},
+            }
 
     def check_state(self) -> None:
         self.segmenter.check()

@@ -42,7 +42,7 @@ ARC = np.dtype(
 )
 # A way in which an unknown root could end, wherever it starts.
 TAIL = np.dtype([*ARC.descr, ("known_lengths", "i8")])
-PLACE = np.dtype([("last_node", "i8"), ("best", "f8"), ("letters", "f8")])
+PLACE = np.dtype([("last_node", "i8"), ("best", "f8"), ("letters", "f8"), ("is_capital", "i8")])
 
 
 class Graph(NamedTuple):

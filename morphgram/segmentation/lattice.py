@@ -9,8 +9,9 @@ from morphgram.arrays.kernels import inner_kernel, kernel
 from morphgram.arrays.ragged import Ragged, pack_text
 from morphgram.segmentation.graph import ARCS, NONE, Graph, new_graph
 from morphgram.segmentation.order import Order, follows
+from morphgram.segmentation.script import Script
 from morphgram.segmentation.search import Search, explore
-from morphgram.segmentation.tokens import EDGE, ROLES, fold
+from morphgram.segmentation.tokens import EDGE, ROLES, SEPARATORS
 from morphgram.segmentation.words import Words
 
 # Readings this far below the best, in nats of the rough order model, are dropped.
@@ -92,18 +93,30 @@ def _lay_out_each(
 
 
 def raw_lattices(
-    search: Search, edits: Sequence[tuple[str, str]], spellings: Sequence[str], beam: float
+    search: Search,
+    script: Script,
+    edits: Sequence[tuple[str, str]],
+    spellings: Sequence[str],
+    beam: float,
 ) -> Lattices:
-    folded = list(map(fold, spellings))
+    folded = script.keys(spellings)
     words, graph = pack_text(folded), new_graph(max(map(len, folded), default=0))
+    capitals = np.zeros(len(words.values), bool)
+    if (search.morphemes.capitals != NONE).any():
+        typed = "".join(word.strip(SEPARATORS) or word for word in spellings)
+        capitals = np.fromiter(map(str.isupper, typed), bool, len(typed))
     offsets, sizes = np.zeros(len(folded) + 1, np.int64), np.zeros(len(folded), np.int64)
     arcs, done = np.empty(16 * len(folded) + 256, ARC), 0
-    while (done := _fill(search, graph, words, beam, done, arcs, offsets, sizes)) < len(folded):
+    while (done := _fill(search, graph, words, capitals, beam, done, arcs, offsets, sizes)) < len(
+        folded
+    ):
         arcs = np.concatenate([arcs, np.empty_like(arcs)])
 
     def unknown_forms(chosen: np.ndarray) -> list[str]:
         details = chosen[["word", "start", "stem_end", "edit"]].tolist()
-        return [folded[word][start:end] + edits[edit][0] for word, start, end, edit in details]
+        return script.lower_all(
+            folded[word][start:end] + edits[edit][0] for word, start, end, edit in details
+        )
 
     return Lattices(arcs[: offsets[-1]], offsets, sizes, unknown_forms)
 
@@ -113,6 +126,7 @@ def _fill(
     search: Search,
     graph: Graph,
     words: Ragged,
+    capitals: np.ndarray,
     beam: float,
     first: int,
     arcs: np.ndarray,
@@ -123,6 +137,8 @@ def _fill(
     sequence = np.empty(len(graph.nodes), np.int64)
     for word in range(first, len(sizes)):
         letters = words.values[words.offsets[word] : words.offsets[word + 1]]
+        for place in range(len(letters)):
+            graph.places[place].is_capital = capitals[words.offsets[word] + place]
         explore(search, graph, letters, beam)
         if offsets[word] + graph.sizes[ARCS] > len(arcs):
             return word

@@ -21,7 +21,9 @@ from morphgram.segmentation.spelling import (
     candidate_row,
     edit_probability,
     extend_ending,
+    has_undergone,
     inserted_letter,
+    pair_share,
 )
 from morphgram.segmentation.spelling_changes import NO_EDIT, is_separator
 from morphgram.segmentation.tokens import EDGE, ROLES
@@ -35,6 +37,13 @@ _LEAST_ROOT_COST = 6.0
 _RAREST_NOVEL_EDIT = np.log(0.01)
 # An affix whose letters are all deleted could stand anywhere, so its beam is this much narrower.
 _SILENT_BEAM = 0.6
+# Nor is a whole morpheme replaced, as -able by -ible, where that is less likely than this.
+_RAREST_REPLACEMENT = 0.03
+# An affix has no letters only before a morpheme that has left it none this often.
+_LEAST_SILENT_SHARE = 0.5
+# In nats, what it costs to read a form with the wrong capital where the right one exists. A word on
+# its own is taken as typed. Within a word the grammar may decide, as German Armut is from arm.
+_MISMATCH_ALONE, _MISMATCH_WITHIN = 20.0, 2.0
 
 
 class MorphemeIndex(NamedTuple):
@@ -48,6 +57,9 @@ class MorphemeIndex(NamedTuple):
     root_table: np.ndarray
     plausibility: tuple[float, float]
     shortest_stem: int  # of an unknown root, as typed
+    # For forms that share a key, as Arm and arm do, 1 if it has a capital and 0 if not; else NONE.
+    capitals: np.ndarray
+    edits_are_free: bool  # whether to do without `_is_licensed`
 
 
 class Search(NamedTuple):
@@ -84,6 +96,25 @@ def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: 
         if word[stem_end + index] != inserted_letter(code, previous, initial):
             return NONE
     return stem_end
+
+
+@inner_kernel
+def _is_licensed(
+    spelling: Spelling, boundary: Boundary, edit: int, kept: int, is_regular: bool, is_silent: bool
+) -> bool:
+    """Whether a morpheme may shrink to half its length or be replaced, keeping `kept` letters.
+
+    Otherwise changes learned from other words would let `de` spell don+ize. The edit must be
+    regular or the morpheme's own, and one that leaves nothing must be usual for these very two.
+    """
+    if kept > 0:
+        return (is_regular and kept > 2) or has_undergone(spelling, boundary.left, edit)
+    if is_silent:
+        return pair_share(spelling, boundary, edit) >= _LEAST_SILENT_SHARE
+    return (
+        has_undergone(spelling, boundary.left, edit)
+        and edit_probability(spelling, boundary, edit) >= _RAREST_REPLACEMENT
+    )
 
 
 @inlined_kernel
@@ -136,6 +167,14 @@ def _extend(
                     ending = extend_ending(ending, deleted.values, first, last)
                     boundary = Boundary(token, ending, right, np.int64(initial))  # type: ignore[arg-type]
                     spelled = np.log(edit_probability(spelling, boundary, edit))
+                    kept, lost = stem_end - start, last - first
+                    is_drastic = kept == 0 or 2 * (end - start) <= kept + lost
+                    if is_drastic and not morphemes.edits_are_free:
+                        is_regular, is_silent = spelling.is_regular[candidate], start == end
+                        if not _is_licensed(spelling, boundary, edit, kept, is_regular, is_silent):
+                            continue
+                    if morphemes.capitals[form] == 1 - graph.places[start].is_capital:
+                        spelled -= _MISMATCH_ALONE if end - start == len(word) else _MISMATCH_WITHIN
                     score += spelled
                     if score > needed:
                         add_arc(

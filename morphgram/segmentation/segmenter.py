@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, get_args
 
 import numpy as np
 
 from corpora_tools.records import Entry
+from corpora_tools.text import Case, case_of
 from corpora_tools.trees import ROOT
 from morphgram.arrays.checks import check_array
 from morphgram.arrays.hashing import compacted, new_table
 from morphgram.arrays.ragged import Ragged, offsets_of, pack_text
-from morphgram.arrays.symbols import index_of, number_all
+from morphgram.arrays.symbols import characters_in, index_of, number_all
+from morphgram.segmentation.graph import NONE
+from morphgram.segmentation.known_words import KnownWords
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
 from morphgram.segmentation.order import Order, build_order, likeliest_tokens
+from morphgram.segmentation.script import Script
 from morphgram.segmentation.search import MorphemeIndex, Search, index_endings
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
 from morphgram.segmentation.spelling_changes import NO_EDIT, align
-from morphgram.segmentation.tokens import EDGE, ROLES, Leaves, fold
+from morphgram.segmentation.tokens import EDGE, ROLES, SEPARATORS, Leaves
 from morphgram.segmentation.vocabulary import Vocabulary
-from morphgram.segmentation.words import Words, encode
+from morphgram.segmentation.words import Words, encode, screen
+
+WORDS_TO_SHOW_NO_ACCENTS = 2000
 
 
 class Segmenter:
@@ -31,11 +38,20 @@ class Segmenter:
     - `forms`, and the `weights` of their occurrences;
     - `rows[form, role]`, the unweighted occurrences, or -1 for a role that the form lacks;
     - `edits`, as (deleted, inserted), the first being no change;
-    - `boundaries`, rows of (left token, right token, edit, unweighted count).
+    - `boundaries`, rows of (left token, right token, edit, unweighted count);
+    - `words`, the state of `KnownWords`;
+    - `case`, which is None in a model of format 1. That also applies spelling changes as freely as
+      it always did, so that it keeps its scores.
     """
 
     def __init__(self, counts: dict[str, Any], alpha: float) -> None:
-        self.vocabulary = Vocabulary(counts["forms"], counts["weights"], counts["rows"], alpha)
+        forms, spellings = counts["forms"], counts["words"]["spellings"]
+        self.counts, self.script = (
+            counts,
+            _script(counts["case"], forms, spellings, counts["edits"]),
+        )
+        self.vocabulary = Vocabulary(forms, counts["weights"], counts["rows"], alpha, self.script)
+        self.known = KnownWords(self.vocabulary, **counts["words"])
         self.edits: list[tuple[str, str]] = counts["edits"]
         self.boundaries: np.ndarray = counts["boundaries"]
 
@@ -45,6 +61,7 @@ class Segmenter:
         weights: np.ndarray,
         lexicon: Sequence[Entry] = (),
         walked: Leaves | None = None,
+        case: Case | None = None,
     ) -> dict[str, Any]:
         """The counts of a treebank, whose leaves may be `walked` already, and of extra words."""
         leaves, roles, _, offsets = walked or Leaves.of(entries)
@@ -59,13 +76,18 @@ class Segmenter:
         known = np.array([index[root] for root in known_roots], np.int64)
         rows[known, ROOT] = np.maximum(rows[known, ROOT], 0)
         spellings = [entry.word for entry in entries]
-        edits, undergone = align(spellings, list(map(fold, forms)), Ragged(tokens, offsets))
+        script = Script(case or case_of(spellings), ())
+        edits, undergone = align(
+            script.keys(spellings), script.keys(forms), Ragged(tokens, offsets)
+        )
         return {
             "forms": forms,
             "weights": np.bincount(ids, np.repeat(weights, np.diff(offsets)), len(forms)),
             "rows": rows.astype(np.int32),
             "edits": edits,
             "boundaries": _count_boundaries(Ragged(tokens, offsets), undergone),
+            "words": KnownWords.state(spellings, Ragged(ids, offsets), weights),
+            "case": script.case,
         }
 
     def check(self) -> None:
@@ -83,6 +105,9 @@ class Segmenter:
         left = boundaries[boundaries[:, 0] != EDGE, 0]
         if not self.vocabulary.has_role.ravel()[left].all():
             raise ValueError("a boundary of no known morpheme")
+        if self.script.case not in (None, *get_args(Case)):
+            raise ValueError("not a way to treat capitals")
+        self.known.check()
 
     @cached_property
     def _keys(self) -> Ragged:
@@ -113,8 +138,22 @@ class Segmenter:
             vocabulary.root_model.table,
             vocabulary.root_model.plausibility(),
             vocabulary.root_model.shortest_stem(),
+            self._rival_capitals(same_key),
+            self.script.case is None,
         )
         return Search(lexicon, self.spelling, self.order)
+
+    def _rival_capitals(self, same_key: np.ndarray) -> np.ndarray:
+        """`MorphemeIndex.capitals`, given the next form with each one's key."""
+        capitals = np.full(len(same_key), NONE)
+        if self.script.case is not None:
+            for form in {*np.flatnonzero(same_key != NONE).tolist(), *same_key.tolist()} - {NONE}:
+                capitals[form] = self.vocabulary.forms[form].lstrip(SEPARATORS)[:1].isupper()
+        return capitals
+
+    def screen(self, words: Sequence[str]) -> tuple[list[str], dict[int, str]]:
+        """The one door for typed words. An unusable one is emptied, and gets a reason."""
+        return screen(self.script, words)
 
     def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
         """Numbers the forms of `+` words, whose spellings as `typed` may be known."""
@@ -122,7 +161,8 @@ class Segmenter:
 
     def lattices(self, spellings: Sequence[str], exhaustive: bool = False) -> Lattices:
         """The likely readings of each spelling or, if `exhaustive`, as many as a chart can take."""
-        lattices = raw_lattices(self._search, self.edits, spellings, 1000.0 if exhaustive else BEAM)
+        beam = 1000.0 if exhaustive else BEAM
+        lattices = raw_lattices(self._search, self.script, self.edits, spellings, beam)
         vocabulary = self.vocabulary
         if vocabulary.alpha:
             # A grammar gives new roots only alpha, so it would rather read `florpish` as any chain
@@ -131,8 +171,21 @@ class Segmenter:
             lattices.arcs["spelling"][unknown] += np.log1p(vocabulary.new_roots / vocabulary.alpha)
         return lattices
 
-    def segment(self, spellings: Sequence[str]) -> list[str]:
-        """The `+` word that the order model likes best for each spelling; "" if there is none."""
+    def segment(
+        self, spellings: Sequence[str], search: Callable[[list[str]], list[str]] | None = None
+    ) -> list[str]:
+        """A `+` word for each spelling, or "" if there is none.
+
+        A training word has its own morphemes. Any other has those that `search` finds, which by
+        default are the ones that the order model likes best.
+        """
+        spellings = self.script.read(spellings)
+        known = self.known.morphemes(spellings)
+        new = [word for word, morphemes in zip(spellings, known, strict=True) if not morphemes]
+        found = iter((search or self._likeliest)(new) if new else ())
+        return [morphemes or next(found) for morphemes in known]
+
+    def _likeliest(self, spellings: list[str]) -> list[str]:
         lattices = self.lattices(spellings)
         chosen = lattices.arcs[lattices.arcs["is_best"] == 1]
         forms = self._forms[chosen["token"] // ROLES]
@@ -153,14 +206,26 @@ class Segmenter:
         tokens = likeliest_tokens(self.order, Ragged(words.ids, words.offsets))
         keys, numbers = self._keys, words.ids.copy()
         if words.unknown_forms:
-            extra = pack_text(list(map(fold, words.unknown_forms)))
+            extra = pack_text(self.script.keys(words.unknown_forms))
             offsets = np.append(keys.offsets, keys.offsets[-1] + extra.offsets[1:])
             keys = Ragged(np.append(keys.values, extra.values), offsets)
             numbers[words.is_unknown] += np.arange(len(words.unknown_forms), dtype=np.int32)
         longest = int(np.diff(self.spelling.inserted.offsets).max())
         spelled = spell_all(self.spelling, keys, Ragged(numbers, words.offsets), tokens, longest)
         text, ends = spelled.values.tobytes().decode("utf-32-le"), spelled.offsets.tolist()
-        return [text[start:end] for start, end in pairwise(ends)]
+        return self.script.lower_all(text[start:end] for start, end in pairwise(ends))
+
+
+def _script(
+    case: Case | None, forms: list[str], spellings: list[str], edits: list[tuple[str, str]]
+) -> Script:
+    text = "".join(chain(forms, spellings, *edits))
+    letters = characters_in([text])
+    # So many words without one accent show that the language's spelling does without them.
+    is_plain = len(spellings) >= WORDS_TO_SHOW_NO_ACCENTS and unicodedata.is_normalized(
+        "NFD", letters
+    )
+    return Script(case, letters, forms, not is_plain)
 
 
 def _count_boundaries(tokens: Ragged, edits: np.ndarray) -> np.ndarray:

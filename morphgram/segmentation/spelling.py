@@ -34,7 +34,7 @@ class Spelling(NamedTuple):
     deleted: Ragged
     inserted: Ragged
     by_ending: np.ndarray  # counts of edits, given ever more of what stands at the boundary
-    by_pair: np.ndarray  # counts of edits, given both morphemes
+    by_pair: np.ndarray  # counts of edits, given both morphemes; and of each token's own edits
     # A trigger is what causes an edit: a suffix, the word's end, or the first letter of any other
     # morpheme. This table gives its row of `candidates`; the first rows serve unseen triggers.
     candidate_rows: np.ndarray
@@ -55,7 +55,7 @@ def build_spelling(
 ) -> Spelling:
     """`boundaries` has rows of (left token, right token, edit, count)."""
     boundaries = boundaries[boundaries[:, 0] != EDGE]
-    by_ending, by_pair = new_table(8 * len(boundaries) + 32), new_table(2 * len(boundaries))
+    by_ending, by_pair = new_table(8 * len(boundaries) + 32), new_table(3 * len(boundaries))
     triggers = _count_edits(keys, boundaries, by_ending, by_pair)
     triggers, first, rows = np.unique(triggers, return_index=True, return_inverse=True)
     right = boundaries[first, 1]
@@ -128,6 +128,22 @@ def _pair_context(boundary: Boundary) -> int:
     return mix(mix(SEED, boundary.left), boundary.right)
 
 
+@inner_kernel
+def _own_edit(token: int, edit: int) -> int:
+    return mix(mix(SEED + 1, token), -1 - edit)
+
+
+@inner_kernel
+def has_undergone(spelling: Spelling, token: int, edit: int) -> bool:
+    return lookup(spelling.by_pair, _own_edit(token, edit)) > 0
+
+
+@inner_kernel
+def pair_share(spelling: Spelling, boundary: Boundary, edit: int) -> float:
+    """How often these two morphemes have met with this edit, a little discounted."""
+    return interpolate(spelling.by_pair, _pair_context(boundary), edit, 0.0)
+
+
 @inlined_kernel
 def edit_probability(spelling: Spelling, boundary: Boundary, edit: int) -> float:
     key = mix(mix(_ending_context(boundary, _ENDING_LETTERS + 1), boundary.initial), edit)
@@ -170,6 +186,8 @@ def _count_edits(
         for level in range(_ENDING_LETTERS + 2):
             observe(by_ending, _ending_context(boundary, level), edit, 1)
         observe(by_pair, _pair_context(boundary), edit, boundaries[row, 3])
+        if edit != NO_EDIT:
+            add(by_pair, _own_edit(left, edit), 1)
         triggers[row] = _trigger(right, boundary.initial)
     return triggers
 

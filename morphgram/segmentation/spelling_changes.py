@@ -23,8 +23,11 @@ _SEPARATOR_CODES = tuple(map(ord, SEPARATORS))
 def align(
     spellings: Sequence[str], keys: Sequence[str], tokens: Ragged
 ) -> tuple[list[tuple[str, str]], np.ndarray]:
-    """The distinct edits as (deleted, inserted), and the edit that each token undergoes."""
-    words = pack_text([spelling.lower() for spelling in spellings])
+    """The distinct edits as (deleted, inserted), and the edit that each token undergoes.
+
+    The spellings, like the keys, have their capitals overlooked already.
+    """
+    words = pack_text(spellings)
     hashes, details = _align_all(words, pack_text(keys), tokens)
     changed = np.flatnonzero(hashes)
     _, first, inverse = np.unique(hashes[changed], return_index=True, return_inverse=True)

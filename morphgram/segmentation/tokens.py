@@ -19,11 +19,6 @@ EDGE = -1
 SEPARATORS = "- ‐‑"
 
 
-def fold(form: str) -> str:
-    """The key by which a form is found in a spelling."""
-    return form.lower().strip(SEPARATORS) or form
-
-
 class Leaves(NamedTuple):
     """The leaves of many trees. Tree i has those from `offsets[i]` to `offsets[i + 1]`."""
 

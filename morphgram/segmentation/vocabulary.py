@@ -10,7 +10,8 @@ import numpy as np
 from corpora_tools.trees import ROOT
 from morphgram.arrays.symbols import index_of
 from morphgram.segmentation.roots import RootModel
-from morphgram.segmentation.tokens import ROLES, fold
+from morphgram.segmentation.script import Script
+from morphgram.segmentation.tokens import ROLES
 
 _ESCAPED = re.compile(r"\\([+\\])")
 _MORPHEME = re.compile(r"((?:\\[+\\]|[^+])*+)\+")
@@ -20,18 +21,18 @@ class Vocabulary:
     """Forms are numbered from 0, and every unknown form has the number `unknown`."""
 
     def __init__(
-        self, forms: list[str], weights: np.ndarray, rows: np.ndarray, alpha: float
+        self, forms: list[str], weights: np.ndarray, rows: np.ndarray, alpha: float, script: Script
     ) -> None:
         """`rows[form, role]` counts rows, and is -1 for a role that the form does not have."""
         self.forms, self.weights, self.rows, self.alpha = forms, weights, rows, alpha
-        self.index = index_of(forms)
+        self.script, self.index = script, index_of(forms)
         self.unknown = len(forms)
         self.unknown_token = ROLES * self.unknown + ROOT
         self.has_role = np.vstack([rows >= 0, np.arange(ROLES) == ROOT])
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(fold, self.forms))
+        return self.script.keys(self.forms)
 
     @cached_property
     def _index_by_key(self) -> dict[str, int]:
@@ -42,7 +43,7 @@ class Vocabulary:
         """The number of a form, overlooking capitals and outer hyphens if it is not known as is."""
         if form in self.index:
             return self.index[form]
-        return self._index_by_key.get(fold(form), self.unknown)
+        return self._index_by_key.get(self.script.key(form), self.unknown)
 
     @cached_property
     def unigram_logprobs(self) -> np.ndarray:
@@ -67,7 +68,11 @@ class Vocabulary:
 
     def root_logprob(self, form: str) -> float:
         """The price of spelling out a form if it is unknown, and otherwise 0."""
-        return 0.0 if form in self.index else float(self.root_model.logprobs([fold(form)])[0])
+        return (
+            0.0
+            if form in self.index
+            else float(self.root_model.logprobs([self.script.key(form)])[0])
+        )
 
     def role_sizes(self) -> dict[str, int]:
         prefixes, roots, suffixes = (self.rows >= 0).sum(axis=0).tolist()

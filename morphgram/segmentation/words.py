@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, pairwise, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from corpora_tools.errors import InputError
 from corpora_tools.trees import MAX_WORD_LENGTH
 from morphgram.arrays.ragged import offsets_of
-from morphgram.segmentation.tokens import fold
+from morphgram.segmentation.script import Script
 from morphgram.segmentation.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Words:
     @cached_property
     def spellings(self) -> list[str]:
         """In lower case: as typed, or else respelled from the morphemes."""
-        spellings = [word.lower() for word in self.typed]
+        spellings = self.segmenter.script.lower_all(self.typed)
         untyped = np.array([not word for word in spellings], bool)
         if untyped.any():
             respelled = self.segmenter.respell(self.select(untyped))
@@ -105,7 +105,10 @@ class Words:
 
 
 def encode(segmenter: Segmenter, morphemes: Sequence[str], typed: Sequence[str]) -> Words:
-    """Numbers the forms of `+` words. An empty string is a word with no analysis."""
+    """Numbers the forms of `+` words. An empty string is a word with no analysis.
+
+    A training word that is no morpheme itself stands for its morphemes.
+    """
     vocabulary = segmenter.vocabulary
     morphemes = list(morphemes)
     joined = "+".join(filter(None, morphemes))
@@ -129,20 +132,28 @@ def encode(segmenter: Segmenter, morphemes: Sequence[str], typed: Sequence[str])
             forms[position] = vocabulary.forms[found]
             word = offsets.searchsorted(position, "right") - 1
             morphemes[word] = vocabulary.join(forms[offsets[word] : offsets[word + 1]])
+    if unknown_forms and any(divided := segmenter.known.morphemes(unknown_forms)):
+        written = [vocabulary.join([form]) for form in forms]
+        for position, parts in zip(np.flatnonzero(ids == unknown).tolist(), divided, strict=True):
+            written[position] = parts or written[position]
+        expanded = ["+".join(written[start:end]) for start, end in pairwise(offsets.tolist())]
+        return encode(segmenter, expanded, typed)
+
     prices = np.zeros(0)
     if unknown_forms:
-        prices = vocabulary.root_model.logprobs(list(map(fold, unknown_forms)))
+        prices = vocabulary.root_model.logprobs(segmenter.script.keys(unknown_forms))
     typed = list(typed) or [""] * len(morphemes)
     return Words(segmenter, morphemes, typed, ids, offsets, unknown_forms, prices)
 
 
-def screen(words: Sequence[str]) -> tuple[list[str], dict[int, str]]:
+def screen(script: Script, words: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     """Tidies words for analysis. One that cannot be analysed is emptied, and gets a reason."""
     try:
         tidy = list(map(str.strip, words))
     except TypeError:
         wrong = next(word for word in words if not isinstance(word, str))
         raise InputError(f"a word must be a string; got {wrong!r}") from None
+    tidy = script.read(tidy)
     # One look at the whole batch usually shows that no word needs a closer one.
     batch = "+" + "+".join(tidy) + "+"
     if (
@@ -150,12 +161,11 @@ def screen(words: Sequence[str]) -> tuple[list[str], dict[int, str]]:
         and " " not in batch
         and batch.isprintable()
         and max(map(len, tidy), default=0) <= MAX_WORD_LENGTH
-        and unicodedata.is_normalized("NFC", batch)
     ):
         return tidy, {}
     reasons = {}
     for index, word in enumerate(tidy):
-        word = unicodedata.normalize("NFC", word)
+        word = word.strip()
         if len(word) > MAX_WORD_LENGTH:
             reasons[index] = TOO_LONG
         elif not word:

@@ -120,3 +120,8 @@ def test_plain_scoring_loads_none_of_the_tools(tmp_path):
         "morphgram.chart.prefixes",
     }
     assert not tools & set(done.stdout.decode().split())
+
+
+def test_rules_load_no_compiler():
+    code = "import sys, morphgram as mg; mg.train('mgl', [('a', 'as')]).wug_table('ba')"
+    subprocess.run([sys.executable, "-c", f"{code}; assert 'numba' not in sys.modules"], check=True)

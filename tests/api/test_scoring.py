@@ -60,12 +60,12 @@ def test_a_word_without_a_score_keeps_its_row_and_the_reason(model, word, reason
     assert rows.slor[0] == rows.slor[2] == mg.score("teach+er", model).slor[0]
 
 
-def test_all_models_get_the_first_ones_analysis(model):
+def test_a_model_of_ones_own_keeps_its_analysis_and_a_difference_is_noted(model):
     whole = mg.train("pcfg", ["(N teacher)"])
     rows = mg.score(["teacher", "kind"], [model, whole])
-    assert rows.morphemes.tolist() == ["teach+er", "teach+er", "kind", "kind"]
-    assert rows.unknown_roots.tolist() == [0, 2, 0, 1]
-    assert mg.score("teacher", [whole, model]).length.tolist() == [1, 1]
+    assert rows.morphemes.tolist() == ["teach+er", "teacher", "kind", "kind"]
+    assert rows.note.str.contains("divide this word differently").tolist() == [1, 1, 0, 0]
+    assert mg.score("teacher", [whole, model]).logprob.tolist() == rows.logprob[1::-1].tolist()
 
 
 def test_a_tree_fixes_the_analysis(model):
@@ -80,7 +80,7 @@ def test_a_tree_fixes_the_analysis(model):
         "tea+cher",
         "tea+cher",
         "teach+er",
-        "reader",
+        "read+er",
     ]
 
 

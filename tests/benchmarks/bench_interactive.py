@@ -16,7 +16,7 @@ STEMS = ["spling", "gleed", "/splɪŋ/", "/fɹoʊ/", "bize", "overthrink"]
 # Times each line once, in a new process and just as the prompt would meet it.
 SLOWEST_ANSWER = """
 import gc, sys, time
-from morphgram.cli.shell import open_session
+from morphgram.cli.shell.start import open_session
 
 session = open_session(sys.argv[1].split())
 session.warm_up()

@@ -62,7 +62,7 @@ def test_options_override_a_preset(run, tmp_path):
     run(
         "train", "pcfg", tmp_path / "t.tsv", "-o", tmp_path / "m", "--preset", "paper", "--alpha", 1
     )
-    assert mg.load(tmp_path / "m").settings == {"alpha": 1, "weighting": "token"}
+    assert mg.load(tmp_path / "m").settings == {"alpha": 1, "weighting": "token", "case": "auto"}
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_model_shows_its_summary_and_rules_as_text(model):
     assert rows[0] == list(table)
     assert [row[0] for row in rows[1:]] == [r for r in table["rule"] if not r.startswith("START")]
     assert any("<b>" in row[0] for row in rows)
-    assert "alpha 0.1 · weighting type · rows 3" in "".join(page.itertext())
+    assert "alpha 0.1 · weighting type · case ignored · rows 3" in "".join(page.itertext())
     assert not any(text.count("$") > 1 for text in page.itertext())
 
 

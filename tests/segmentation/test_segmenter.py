@@ -1,5 +1,6 @@
 import itertools
 import math
+import re
 
 import numpy as np
 import pytest
@@ -82,6 +83,10 @@ def test_a_raw_word_gets_the_best_tree_of_all_its_segmentations(treebank, data):
     treebank = [*treebank, ("N", "xx"), ("V", ("N", "r"), "xs")]
     word = "".join(leaves(data.draw(st.sampled_from(treebank))))[:7]
     model = mg.PCFG(alpha=0).fit(entries(treebank))
+    (attested,) = model.segmenter.known.morphemes([word])
+    assert attested in ("", mg.parse(word, model).morphemes[0])
+    # Every word is new to a grammar that lists none.
+    model = mg.read_grammar(re.sub("%word.*", "", mg.write_grammar(model)))
     cuts = itertools.product(["", "+"], repeat=len(word) - 1)
     readings = ["".join(map("".join, zip(word, [*cut, ""], strict=True))) for cut in cuts]
     words = model.segmenter.encode(readings)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from corpora_tools.english.build import reviewed
-from corpora_tools.english.build.inflection import Form, inflect, token_shares
+from corpora_tools.english.build.inflection import Form, inflect, possessives, token_shares
 from corpora_tools.english.build.lemmas import analyse_lemmas
 from corpora_tools.english.build.sounds import (
     Phones,
@@ -71,6 +71,8 @@ def build(sources: Sources, output: Path) -> None:
     lemmas = analyse_lemmas(sources, vocabulary)
     forms = inflect(sources, lemmas)
     shares = token_shares(sources, vocabulary, lemmas, forms)
+    owning = possessives(sources, lemmas, forms)
+    shares |= {form: 1 / sum(other.word == form.word for other in owning) for form in owning}
     _write(
         output / "lemmas.tsv.gz",
         "word share pronunciation tree flags",
@@ -97,7 +99,7 @@ def build(sources: Sources, output: Path) -> None:
                 *form.lemma,
                 form.suffix,
             ]
-            for form in forms
+            for form in forms + owning
         ),
     )
     _write(

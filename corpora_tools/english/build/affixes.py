@@ -55,7 +55,7 @@ FREE_STEPS = frozenset(
     + [("-" + suffix, "N", "A") for suffix in ("less", "ful", "ish", "ic", "al", "ous", "y")]
     + [(prefix + "-", "V", "V") for prefix in ("re", "de", "mis")]
     + [("un-", "A", "A"), ("in-", "A", "A"), ("-ize", "A", "V"), ("-ize", "N", "V")]
-    + [("-ify", "N", "V"), ("-er", "V", "N")]
+    + [("-ify", "N", "V"), ("-er", "V", "N"), ("-arian", "N", "A")]
 )
 
 # Steps that are rare or often only apparent. They need evidence of meaning, and lose ties.

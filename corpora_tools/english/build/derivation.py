@@ -23,7 +23,7 @@ from corpora_tools.english.build.evidence import compound_support, needed, suppo
 from corpora_tools.english.build.sources import Sources
 from corpora_tools.english.build.spelling import attach, possible_bases
 from corpora_tools.english.build.vocabulary import Vocabulary
-from corpora_tools.trees import Node, is_root
+from corpora_tools.trees import SUFFIX, Node, collect_leaves, is_root
 
 # Below this share of a word's uses, a category is a conversion of the commonest one.
 _CONVERSION_SHARE = 0.1
@@ -90,7 +90,9 @@ class Analyser:
             if is_likely and (source := self.derive(word, other)):
                 return Analysis((category, source.node), source.allomorphic)
         lopsided = word in self.vocabulary.well_counted and share < _CONVERSION_SHARE
-        if category != by_use[0] and (lopsided or not share):
+        is_rarer = category != by_use[0] and (lopsided or not share)
+        # Without a link between their senses, the two may be mere homonyms: kind, mean, sound.
+        if is_rarer and (word, by_use[0]) in self.sources.wordnet.links.get((word, category), ()):
             return Analysis((category, (by_use[0], word)))
         return Analysis((category, word))
 
@@ -154,7 +156,7 @@ class Analyser:
                     continue
                 evidence, weight = support(self.sources, word, category, base, base_category)
                 inner = self._base(affix, base, base_category, evidence)
-                if inner is None:
+                if inner is None or _loses_last_suffix(word, affix, base, inner):
                     continue
                 needs = needed(self.sources, word, affix, rank, base, allomorphic)
                 if unlisted and not allomorphic and affix.name not in ("in-", "-y"):
@@ -239,6 +241,18 @@ class Analyser:
                     cost -= 0.7 * math.log(shares[left][one] * shares[right][two])
                     allomorphic = linking or first.allomorphic or second.allomorphic
                     yield Analysis((category, first.node, second.node), allomorphic, cost)
+
+
+def _loses_last_suffix(word: str, affix: Affix, base: str, inner: Analysis) -> bool:
+    """Whether a suffix of the base would have no letters left, as -ic in autistic, autism."""
+    forms: list[str] = []
+    roles: list[int] = []
+    collect_leaves(inner.node, forms, roles)
+    if affix.is_prefix or roles[-1] != SUFFIX or not base.endswith(forms[-1]):
+        return False
+    # A longer spelling, such as -istic after -ism, has the lost suffix's letters in it.
+    endings = [spelling for spelling in affix.spellings if len(spelling) == len(affix.form)]
+    return word.removeprefix(base.removesuffix(forms[-1])) in endings
 
 
 def _fits(affix: Affix, base: str, base_category: str, category: str) -> bool:

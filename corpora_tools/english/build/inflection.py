@@ -23,6 +23,7 @@ _SLOT_SHARES = {
 }
 # Per million words. Rarer strings in wordfreq are often misspellings.
 _LEAST_RATE = 0.02
+_LEAST_POSSESSIVE_RATE = 0.3
 # The tokens of "can" and "will" are nearly all those of function words, which have no entry.
 _OPEN_CLASS_SHARE = 0.01
 
@@ -93,6 +94,21 @@ def inflect(sources: Sources, lemmas: Iterable[Lemma]) -> list[Form]:
             if form.word not in reviewed.CLOSED_CLASS:
                 forms.append(form)
     return forms
+
+
+def possessives(sources: Sources, lemmas: Iterable[Lemma], forms: list[Form]) -> list[Form]:
+    """Those in wordfreq; and, as it drops a final apostrophe, those of the commonest plurals."""
+    nouns = [(word, "N") for word, category in lemmas if category == "N"]
+    irregular = [(f.word, "NNS") for f in forms if f.category == "NNS" and not f.suffix]
+    found = [
+        Form(f"{word}'s", "POS", (word, category), "'s")
+        for word, category in dict.fromkeys(nouns + irregular)
+        if sources.per_million(f"{word}'s") >= _LEAST_POSSESSIVE_RATE
+        and word not in reviewed.FUNCTION_WORDS
+    ]
+    common = {f.lemma for f in found if sources.per_million(f.word) >= 10 * _LEAST_POSSESSIVE_RATE}
+    plurals = [f.word for f in forms if f.category == "NNS" and f.suffix and f.lemma in common]
+    return found + [Form(f"{word}'", "POS", (word, "NNS"), "'s") for word in plurals]
 
 
 def token_shares(

@@ -12,6 +12,7 @@ import click
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.api.scoring import score_table
 from morphgram.arrays.table import Table
+from morphgram.cli import refuse_repeats
 from morphgram.cli.shell import syntax
 from morphgram.cli.shell.errors import Errors
 from morphgram.cli.shell.shelf import Shelf
@@ -169,6 +170,7 @@ class Session:
     def _borrow(self, name: str, arguments: list[str]) -> None:
         """Runs a command of the command line on the session's models."""
         command = self.command_line.command(name)
+        refuse_repeats(command, arguments)
         defaults: dict[str, Any] = {"output_format": self.output_format or "table"}
         if name == "parse":
             defaults = {"output_format": self.output_format or "tree", "k": self.k}

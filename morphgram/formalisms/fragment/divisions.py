@@ -33,7 +33,7 @@ def ranked_divisions(memory: Memory, ranker: Ranker, spellings: Sequence[str]) -
 
 
 def chart_divisions(grammar: PCFG, spellings: Sequence[str]) -> Divisions:
-    trees = grammar.parse_spellings(spellings, CHART_TREES)
+    trees = grammar.parse_lattices(grammar.lattices(spellings), CHART_TREES)
     posterior = np.maximum(trees.posterior, 1e-300)
     shares = posterior / np.bincount(trees.words, posterior)[trees.words]
     chosen, shares = _pooled(joint_keys(trees.words, text_keys(trees.morphemes)), shares)

@@ -19,7 +19,6 @@ from morphgram.formalisms.fragment import forest, path_features
 from morphgram.formalisms.fragment.paths import find_paths
 from morphgram.models.word import TrainingData
 from morphgram.segmentation import Vocabulary
-from morphgram.segmentation.tokens import fold
 
 if TYPE_CHECKING:
     from morphgram.formalisms.fragment.model import FragmentGrammar
@@ -86,7 +85,7 @@ def _folds(data: TrainingData, plan: Plan) -> Iterator[tuple[TrainingData, list[
         if is_tested.any() and data.weights[is_kept].any() and used < plan.words:
             rest = list(compress(data.entries, is_kept))
             held_out = list(compress(data.entries, is_tested))[: plan.words]
-            yield TrainingData(rest, data.weights[is_kept], data.lexicon), held_out
+            yield TrainingData(rest, data.weights[is_kept], data.lexicon, data.case), held_out
             used += len(held_out)
 
 
@@ -109,7 +108,7 @@ def _division_examples(model: FragmentGrammar, entries: list[Entry]) -> Examples
     spellings = [entry.word for entry in entries]
     paths = find_paths(model.memory, spellings)
     morphemes = [leaves(entry.node) for entry in entries]
-    forms = text_keys([fold(form) for each in morphemes for form in each])
+    forms = text_keys(model.memory.script.keys(form for each in morphemes for form in each))
     right = row_keys(Ragged(forms, offsets_of(np.array(list(map(len, morphemes))))))
     features = path_features.path_features(model.memory, paths, spellings)
     return Examples(features, paths.words, paths.keys == right[paths.words])

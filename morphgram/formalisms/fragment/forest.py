@@ -14,7 +14,6 @@ from morphgram.formalisms.fragment.memory import Memory, magnitude
 from morphgram.formalisms.fragment.storage import NO_NODE, nodes_of
 from morphgram.segmentation import Words
 from morphgram.segmentation.lattice import Lattices
-from morphgram.segmentation.tokens import fold
 
 # The trees of this many of a word's best derivations are reranked.
 RERANKED = 4
@@ -43,20 +42,23 @@ class Forest(NamedTuple):
 
 
 def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
-    """The trees to rerank and, if a word has that many, at least k in all."""
-    derivations = max(RERANKED, 2 * k)
+    """The trees to rerank and, if a word has that many, k - 1 more."""
+    derivations = RERANKED + 2 * (k - 1)
     while True:
         words, trees = fragments.derive(lattices, derivations)
         nodes = nodes_of(trees)
         distinct = Index(joint_keys(words, nodes["key"][nodes["parent"] == NO_NODE])).distinct()
         has_more = np.bincount(words) == derivations
-        is_short = has_more & (np.bincount(words[distinct]) < k)
+        further = distinct[ranks_within(words)[distinct] >= RERANKED]
+        is_short = has_more & (np.bincount(words[further], minlength=len(has_more)) < k - 1)
         enough = min(MAX_DERIVATIONS_PER_TREE * k, ENOUGH_DERIVATIONS)
         if not is_short.any() or derivations >= enough:
             break
         derivations *= 2
     is_reranked = ranks_within(words) < RERANKED
-    kept = distinct[is_reranked[distinct] | (ranks_within(words[distinct]) < k)]
+    kept = np.union1d(
+        distinct[is_reranked[distinct]], further[ranks_within(words[further]) < k - 1]
+    )
     trees = take_rows(trees, kept)
     nodes = nodes_of(trees)
     return Forest(words[kept], trees, nodes, fragments.logprobs(nodes), is_reranked[kept])
@@ -66,7 +68,7 @@ def tree_features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feat
     nodes = forest.nodes
     owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
     forms = memory.form_keys[words.ids]
-    forms[words.is_unknown] = text_keys(list(map(fold, words.unknown_forms)))
+    forms[words.is_unknown] = text_keys(memory.script.keys(words.unknown_forms))
     tops = np.flatnonzero(nodes["parent"] == NO_NODE)
     shift = (words.offsets[forest.words] - nodes["start"][tops])[owners]
     run = memory.runs.rows(span_keys(forms, nodes["start"] + shift, nodes["end"] + shift))

@@ -17,7 +17,8 @@ from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon
 from morphgram.formalisms.fragment.storage import NO_NODE
 from morphgram.segmentation import Segmenter
-from morphgram.segmentation.tokens import EDGE, ROLES, fold
+from morphgram.segmentation.spelling_changes import NO_EDIT
+from morphgram.segmentation.tokens import EDGE, ROLES
 
 # A word that the treebank divides may still be its root elsewhere, if this share of such words is.
 INCONSISTENT_SHARE = 0.02
@@ -62,14 +63,14 @@ class Memory:
     def __init__(self, fragments: Fragments, lexicon: Lexicon, segmenter: Segmenter) -> None:
         self.fragments, self.lexicon, self._morphemes = fragments, lexicon, segmenter
         vocabulary, stored = segmenter.vocabulary, fragments.stored
-        numbers = dict(vocabulary.index)
+        self.script, numbers = segmenter.script, dict(vocabulary.index)
         # Nothing is built on an inflected word, so the search need not know of any.
         is_base = ~np.isin(fragments.tops["category"][stored.word_trees], fragments.rules.inflected)
         self._words = _numbered(compress(stored.spellings, is_base.tolist()), numbers)
         self._word_trees = stored.word_trees[is_base]
         renumbered = _numbered(lexicon.forms, numbers)
         self.forms = list(numbers)
-        self.folded = vocabulary.keys + list(map(fold, self.forms[vocabulary.unknown :]))
+        self.folded = vocabulary.keys + self.script.keys(self.forms[vocabulary.unknown :])
         self._letters = pack_text(self.folded)
         # The last is that of every unknown form.
         self.form_keys = np.append(row_keys(self._letters), 0)
@@ -93,6 +94,26 @@ class Memory:
             roles == ROOT, 1, self.form_keys.take(tokens // ROLES, mode="clip") + roles
         )
         return np.where(tokens == EDGE, 0, names)
+
+    def would_erode(self, tokens: np.ndarray, edits: np.ndarray) -> np.ndarray:
+        """Whether an edit to a known word halves its last morpheme, as it never has before.
+
+        The search sees friendly as one long root, and so would allow friendly+y+ness.
+        """
+        if self.script.case is None:  # a model of format 1 keeps its analyses
+            return np.zeros(len(tokens), bool)
+        before = np.diff(self._letters.offsets[np.add.outer(tokens // ROLES, [0, 1])])[:, 0]
+        is_halved = 2 * (before + self._growth[edits]) <= before
+        return is_halved & (self._own_edits.first(joint_keys(tokens, edits)) < 0)
+
+    @cached_property
+    def _growth(self) -> np.ndarray:
+        return np.array([len(new) - len(old) for old, new in self._morphemes.edits])
+
+    @cached_property
+    def _own_edits(self) -> Index:
+        left, _, edits, _ = self._morphemes.boundaries.T
+        return Index(joint_keys(left[edits != NO_EDIT], edits[edits != NO_EDIT]))
 
     def _outer_symbols(self, readings: Ragged) -> np.ndarray:
         """The symbol of the last suffix, or else of the first prefix.
@@ -195,8 +216,7 @@ class Memory:
         for known, least in ((self._listed, 0), (self._words, uses.astype(np.int32))):
             np.maximum.at(rows[:, ROOT], known, least)
         counts = {"forms": self.forms, "weights": np.zeros(size), "rows": rows}
-        counts |= {"edits": self._morphemes.edits, "boundaries": self._morphemes.boundaries}
-        segmenter = Segmenter(counts, morphemes.alpha)
+        segmenter = Segmenter(self._morphemes.counts | counts, morphemes.alpha)
         segmenter.vocabulary.keys = self.folded
         # An unknown root should look like a root, and not like a word with its affixes.
         segmenter.vocabulary.root_model = morphemes.root_model

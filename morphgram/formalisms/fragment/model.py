@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -25,8 +26,6 @@ from morphgram.formalisms.fragment.results import (
     ATTESTED_SHARE,
     best_rows,
     completed,
-    joined,
-    take,
 )
 from morphgram.formalisms.fragment.storage import Stored, nodes_of, store
 from morphgram.formalisms.pcfg import PCFG
@@ -56,6 +55,7 @@ class FragmentGrammar(ParsingModel):
         self.lexicon_ = recast(data.lexicon, data.entries)._asdict()
         self._memorise(data)
         if plan := fitting.PLANS.get(self.reranker):
+            data = replace(data, case=self.segmenter.script.case)
             weights = fitting.learn_weights(data, self._without_weights, plan)
         elif self.reranker == "english":
             weights = fitting.english_weights()
@@ -120,8 +120,9 @@ class FragmentGrammar(ParsingModel):
         return morphemes.tolist()
 
     def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
+        spellings = self.segmenter.script.read(spellings)
         given = np.array(spellings, object)
-        words, rows = self._by_spelling.all(text_keys(list(map(str.lower, spellings))))
+        words, rows = self._by_spelling.all(text_keys(self.segmenter.script.lower_all(spellings)))
         stored = self.training_words
         is_exact = given[words] == np.array([stored[row] for row in rows.tolist()], object)
         # Capitals are overlooked, unless the word is known just as it was typed.
@@ -138,7 +139,7 @@ class FragmentGrammar(ParsingModel):
 
     @cached_property
     def _by_spelling(self) -> Index:
-        return Index(text_keys(list(map(str.lower, self.training_words))))
+        return Index(text_keys(self.segmenter.script.lower_all(self.training_words)))
 
     @cached_property
     def _by_morphemes(self) -> Index:
@@ -154,7 +155,7 @@ class FragmentGrammar(ParsingModel):
         logprob = self.fragments.logprobs(nodes_of(trees))
         posterior = ATTESTED_SHARE * counts / np.bincount(words, counts)[words]
         found = self._parses(words, self.labels.trees(trees), logprob, posterior)
-        return take(found, np.lexsort((-logprob, -posterior, words)))
+        return found.take(np.lexsort((-logprob, -posterior, words)))
 
     def _compose(self, words: Words, k: int) -> Parses:
         """The best trees of some sequences of morphemes, whether attested or not."""
@@ -166,10 +167,16 @@ class FragmentGrammar(ParsingModel):
         groups = np.where(forest.is_reranked, owners, len(words))
         shares = self._tree_ranker.probabilities(tree_features(self.memory, forest, words), groups)
         reranked = shares * np.bincount(groups, posterior)[groups]
-        # No further tree may pass the best of those, or the first tree would depend on k.
+        # No further tree may pass the best of those, nor one that was found before it. Otherwise
+        # the first trees would depend on k.
         ceiling = np.zeros(len(words) + 1)
         np.maximum.at(ceiling, groups, np.minimum(reranked, 1))
         posterior = np.minimum(np.where(forest.is_reranked, reranked, posterior), ceiling[owners])
+        further = np.flatnonzero(~forest.is_reranked)
+        places = ranks_within(owners[further])
+        for place in range(1, places.max(initial=0) + 1):
+            rows = further[places == place]
+            posterior[rows] = np.minimum(posterior[rows], posterior[rows - 1])
         best = best_rows(owners, posterior, k)
         trees = forest.labelled(self.labels, words).take(best)
         return self._parses(owners[best], trees, logprob[best], posterior[best])
@@ -177,9 +184,8 @@ class FragmentGrammar(ParsingModel):
     def _parses(
         self, words: np.ndarray, trees: TreeRows, logprob: np.ndarray, posterior: np.ndarray
     ) -> Parses:
-        morphemes: Any = np.array(trees.morphemes(), object)
         grammatical = are_grammatical(self._attested, trees.events)
-        return Parses(words, trees, morphemes, logprob, posterior, grammatical)
+        return Parses(words, trees, trees.morphemes(), logprob, posterior, grammatical)
 
     def _divide(self, spellings: list[str], k: int) -> Parses:
         """The best trees of some spellings, whether attested or not."""
@@ -196,8 +202,8 @@ class FragmentGrammar(ParsingModel):
                 else:
                     divisions = ranked_divisions(self.memory, self._path_ranker, words)
                 parts += self._bracket(divisions._replace(words=some[divisions.words]), k)
-        found = joined(parts)
-        return take(found, best_rows(found.words, found.posterior, k))
+        found = Parses.joined(parts)
+        return found.take(best_rows(found.words, found.posterior, k))
 
     def _bracket(self, divisions: Divisions, k: int) -> Iterator[Parses]:
         """Trees of the divisions, among which are the k best of each word."""

@@ -16,7 +16,7 @@ from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
 from morphgram.arrays.ragged import Ragged, pack_text, ranges, row_numbers
 from morphgram.formalisms.fragment.memory import EDGES, FULL_READING, Memory, magnitude
 from morphgram.formalisms.fragment.paths import Paths
-from morphgram.segmentation.tokens import ROLES, fold
+from morphgram.segmentation.tokens import ROLES
 
 # What the weights are before any learning.
 PRIOR = {"order model": 0.5, "known analysis": 1.0}
@@ -25,7 +25,7 @@ LONGEST_BASE = 4
 
 
 def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Feature]:
-    letters = pack_text(list(map(fold, spellings)))
+    letters = pack_text(memory.script.keys(spellings))
     symbols = memory.symbols(paths.readings.values)
     chain = Ragged(symbols, paths.morphemes.offsets)
     before, after = _neighbours(chain)
@@ -85,9 +85,9 @@ def _of_roots(
         paths.steps.values[row_numbers(paths.readings)[places[is_unknown]]]
     ]
     distinct, forms = np.unique(forms, return_inverse=True)
-    size = len(memory.forms)
+    size, unknown_keys = len(memory.forms), memory.script.keys(paths.unknown_forms)
     text = pack_text(
-        [memory.folded[f] if f < size else paths.unknown_forms[f - size] for f in distinct.tolist()]
+        [memory.folded[f] if f < size else unknown_keys[f - size] for f in distinct.tolist()]
     )
     facts = memory.spellings
     rows = facts.rows(paths.morphemes.values[places])

@@ -63,6 +63,9 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
     for name in ("source", "target", "token"):
         links[name] = arcs[name][arc_of]
     links["score"] = (arcs["spelling"] + arcs["root"])[arc_of]
+    last = readings.values[readings.offsets[choices.values[choice] + 1] - 1]
+    within = np.flatnonzero(last != links["token"])
+    links["score"][within[memory.would_erode(last[within], arcs["edit"][arc_of[within]])]] = -np.inf
     sizes = lattices.sizes.astype(np.int64)
     places = np.empty(sizes.max(initial=0) + 1, _PLACE)
     paths, taken = np.empty(MAX_PATHS * len(sizes), _PATH), np.empty(MAX_PATHS * sizes.sum(), int)
@@ -79,7 +82,9 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
     unknown_forms = lattices.unknown_forms(arcs[is_unknown])
     unknown = np.where(is_unknown, np.cumsum(is_unknown) - 1, -1)
     keys, novel = memory.form_keys[read.values // ROLES], np.flatnonzero(is_unknown[steps.values])
-    keys[read.offsets[novel]] = text_keys(unknown_forms)[unknown[steps.values[novel]]]
+    keys[read.offsets[novel]] = text_keys(memory.script.keys(unknown_forms))[
+        unknown[steps.values[novel]]
+    ]
     morphemes = Ragged(keys, read.offsets[ends])
     return Paths(
         paths["word"], paths["score"], steps, arcs, read, unknown_forms, unknown, morphemes

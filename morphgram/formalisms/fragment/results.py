@@ -1,29 +1,16 @@
 """Chooses among the rows of a parse: attested trees first, and then the best of the others."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from morphgram.arrays.ragged import ranks_within
-from morphgram.chart.trees import TreeRows
 from morphgram.models.results import Parses
 
 # The trees that the treebank gives a word share this much of its posterior.
 ATTESTED_SHARE = 0.95
 # A search takes words of about this many characters in all, which bounds its memory.
 BATCH_CHARACTERS = 50_000
-
-
-def take(parses: Parses, rows: np.ndarray) -> Parses:
-    words, trees, *others = parses
-    return Parses(words[rows], trees.take(rows), *(np.asarray(c)[rows] for c in others))  # type: ignore[union-attr]
-
-
-def joined(parts: list[Parses]) -> Parses:
-    words, trees, *others = zip(*parts, strict=True)
-    columns: Any = map(np.concatenate, others)
-    return Parses(np.concatenate(words), TreeRows.joined(trees), *columns)
 
 
 def best_rows(words: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
@@ -47,7 +34,7 @@ def completed(
         found = found._replace(words=words, posterior=share * found.posterior)
         if recalled:
             is_new = [tree not in recalled for tree in zip(words.tolist(), found.tree, strict=True)]
-            found = take(found, np.flatnonzero(is_new))
+            found = found.take(np.flatnonzero(is_new))
         parts.append(found)
-    found = joined(parts)
-    return take(found, best_rows(found.words, np.zeros(len(found.words)), k))
+    found = Parses.joined(parts)
+    return found.take(best_rows(found.words, np.zeros(len(found.words)), k))

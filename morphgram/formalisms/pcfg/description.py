@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from corpora_tools.errors import InputError
+from corpora_tools.text import case_of
 from corpora_tools.trees import ROOT, is_root, leaf_role
-from morphgram.arrays.ragged import Ragged, unpack_rows
+from morphgram.arrays.ragged import Ragged, pack_rows, unpack_rows
 from morphgram.chart.rules import pack
 from morphgram.formalisms.pcfg.productions import NamedRule, named, rule_type
+from morphgram.segmentation.script import Script
 from morphgram.segmentation.tokens import EDGE, ROLES
 
 if TYPE_CHECKING:
@@ -44,6 +47,8 @@ class Description:
     boundaries: dict[tuple[Token, Token, Edit], int] = field(default_factory=dict)
     # The category and tokens of each known base.
     bases: list[tuple[str, tuple[Token, ...]]] = field(default_factory=list)
+    # The morphemes of each training word.
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def start_at(self, start: str) -> None:
         """Sets `tops`. A start symbol that only chooses among categories is left out of trees."""
@@ -70,6 +75,11 @@ def describe(model: PCFG) -> Description:
     # Edits are numbered as they first occur, so this order keeps their numbers.
     boundaries = segmenter.boundaries[np.argsort(segmenter.boundaries[:, 2], kind="stable")]
     by_name = (named(model, rule) for rule in unpack_rows(rules.rows))
+    words: dict[str, tuple[str, ...]] = {}
+    for word, row in zip(
+        segmenter.known.spellings, unpack_rows(segmenter.known.forms), strict=True
+    ):
+        words.setdefault(word, tuple(forms[form] for form in row))
     return Description(
         dict(zip(by_name, rules.counts.tolist(), strict=True)),
         dict(zip([labels[top] for top in rules.tops], rules.top_counts.tolist(), strict=True)),
@@ -78,20 +88,22 @@ def describe(model: PCFG) -> Description:
         [forms[form] for form in np.flatnonzero(model.vocabulary.rows[:, ROOT] == 0)],
         {(tokens[a], tokens[b], edits[edit]): n for a, b, edit, n in boundaries.tolist()},
         [(labels[b[0]], tuple(map(tokens.__getitem__, b[1:]))) for b in unpack_rows(rules.bases)],
+        words,
     )
 
 
 def build(model: PCFG, described: Description, source: str | None = None) -> PCFG:
     """Fits the model to a description, in place of a treebank.
 
-    The unigram model takes each morpheme's expected count. Boundaries and bases are passed over if
-    no rule has their morphemes.
+    The unigram model takes each morpheme's expected count. Boundaries, bases and words are passed
+    over if no rule has their morphemes.
     """
     categories = _numbered_categories(described)
     known = described.tokens()
     forms = sorted({token[0] for token in known if token})
     if not forms or not any(described.tops.values()):
         raise InputError("the grammar derives no word", source)
+    script = Script(case_of(forms) if model.case == "auto" else model.case, ())
     index = {form: number for number, form in enumerate(forms)}
     codes: dict[Token, int] = {t: ROLES * index[t[0]] + t[1] for t in known if t}
     codes[None] = EDGE
@@ -113,7 +125,7 @@ def build(model: PCFG, described: Description, source: str | None = None) -> PCF
         [base for base in bases if None not in base],  # type: ignore[misc]
         sorted({categories[label] for label in described.unsmoothed}),
     )
-    edits, boundaries = _numbered_boundaries(described.boundaries, codes)
+    edits, boundaries = _numbered_boundaries(described.boundaries, codes, script)
     owners, children = rule_children(rules.rows)
     owners, tokens = owners[children >= 0], children[children >= 0]
     left = boundaries[boundaries[:, 0] != EDGE]
@@ -124,6 +136,7 @@ def build(model: PCFG, described: Description, source: str | None = None) -> PCF
     uses = _expected_uses(
         rules.rows, rules.counts, np.bincount(rules.tops, rules.top_counts, len(categories))
     )
+    words = {w: row for w, row in described.words.items() if all(form in index for form in row)}
     model.start_fitting(source, len(described.rules))
     model.rules_ = rules.to_state()
     model.segmenter_ = {
@@ -132,6 +145,11 @@ def build(model: PCFG, described: Description, source: str | None = None) -> PCF
         "rows": rows.reshape(-1, ROLES),
         "edits": edits,
         "boundaries": boundaries,
+        "words": {
+            "spellings": list(words),
+            "forms": pack_rows([[index[form] for form in row] for row in words.values()]),
+        },
+        "case": script.case,
     }
     return model
 
@@ -146,11 +164,16 @@ def _numbered_categories(described: Description) -> dict[str, int]:
 
 
 def _numbered_boundaries(
-    boundaries: Mapping[tuple[Token, Token, Edit], int], codes: Mapping[Token, int]
+    boundaries: Mapping[tuple[Token, Token, Edit], int], codes: Mapping[Token, int], script: Script
 ) -> tuple[Sequence[Edit], np.ndarray]:
+    @cache
+    def keyed(edit: Edit) -> Edit:
+        deleted, inserted = (script.lower(text).replace("ς", "σ") for text in edit)
+        return deleted, inserted
+
     edits = {NO_CHANGE: 0}
     rows = [
-        (codes[left], codes[right], edits.setdefault(edit, len(edits)), count)
+        (codes[left], codes[right], edits.setdefault(keyed(edit), len(edits)), count)
         for (left, right, edit), count in boundaries.items()
         if left in codes and right in codes
     ]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from corpora_tools.errors import InputError
 from corpora_tools.trees import ROOT, Node, collect_leaves, is_root, leaf_role, leaves
 from morphgram.arrays.ragged import unpack_rows
+from morphgram.chart.grammaticality import free_conversions
 from morphgram.formalisms.pcfg import productions
 from morphgram.formalisms.pcfg.productions import (
     UNKNOWN_ROOT,
@@ -20,7 +21,7 @@ from morphgram.formalisms.pcfg.productions import (
     rule_type,
 )
 from morphgram.models.results import Step
-from morphgram.segmentation.tokens import ROLES, fold
+from morphgram.segmentation.tokens import ROLES
 
 if TYPE_CHECKING:
     from morphgram.formalisms.pcfg.model import PCFG
@@ -105,7 +106,7 @@ class Explainer:
         )
         if not (is_new and kind == "root"):
             return index is not None, step
-        price = float(vocabulary.root_model.logprobs([fold(forms[0])])[0])
+        price = float(vocabulary.root_model.logprobs([vocabulary.script.key(forms[0])])[0])
         return (
             coded[0] in self._with_roots,
             step._replace(rule=f"{rule[0]} -> {UNKNOWN_ROOT}"),
@@ -117,11 +118,17 @@ class Explainer:
         return {r[0] for r in self.seen if r[1] >= 0 and r[1] % ROLES == ROOT}
 
     @cached_property
+    def _free(self) -> list[tuple[int, int]]:
+        return free_conversions(self.model.rules)
+
+    @cached_property
     def _bases(self) -> set[tuple[int, ...]]:
         return set(map(tuple, unpack_rows(self.model.rules.bases)))
 
     def _lacks_conversion(self, node: Node) -> bool:
         """Whether the base is known, and is not known to convert in this way."""
+        if is_root(node[1]) and (self.numbers[node[0]], self.numbers[node[1][0]]) in self._free:
+            return False
         forms: list[str] = []
         roles: list[int] = []
         collect_leaves(node, forms, roles)

@@ -19,12 +19,12 @@ from morphgram.chart.smoothing import Smoothed, smooth
 from morphgram.chart.trees import Labels
 from morphgram.formalisms.drawing import sample_words
 from morphgram.formalisms.pcfg import description, productions
+from morphgram.formalisms.pcfg.known import fits_known_words, with_known_words
 from morphgram.models.parser import ParsingModel
 from morphgram.models.results import Parses, Step
 from morphgram.models.word import TrainingData
 from morphgram.segmentation import Words
 from morphgram.segmentation.lattice import Lattices, linear_lattices
-from morphgram.segmentation.words import screen
 
 if TYPE_CHECKING:
     from random import Random
@@ -73,7 +73,7 @@ class PCFG(ParsingModel):
         return log_totals(self.maximising if viterbi else self.summing, linear_lattices(words))
 
     def logprob(self, morphemes: Sequence[str]) -> float:
-        quick = self._one_word.logprob(morphemes)
+        quick = None if isinstance(morphemes, str) else self._one_word.logprob(morphemes)
         return super().logprob(morphemes) if quick is None else quick
 
     def quick_tree(self, word: str | Sequence[str]) -> tuple[Node, float] | None:
@@ -83,8 +83,11 @@ class PCFG(ParsingModel):
             return None
         if "+" in word:
             return self._one_word.tree_of_morphemes(word.split("+"))
-        spellings, reasons = screen([word])
-        return None if reasons else self._one_word.tree_of_lattice(self.lattices(spellings))
+        spellings, reasons = self.segmenter.screen([word])
+        if reasons or "+" in spellings[0]:
+            return None
+        found = self._one_word.tree_of_lattice(self.lattices(spellings))
+        return found if found and fits_known_words(self, spellings[0], found[0]) else None
 
     @cached_property
     def _one_word(self) -> OneWord:
@@ -93,23 +96,31 @@ class PCFG(ParsingModel):
         return OneWord(self.summing, self.maximising, self.rules.categories, self.vocabulary)
 
     def segment(self, spellings: Sequence[str]) -> list[str]:
+        return self.segmenter.segment(spellings, self._likeliest)
+
+    def _likeliest(self, spellings: list[str]) -> list[str]:
         lattices = self.lattices(spellings)
         trees = best_trees(self.maximising, lattices, 1)
         found = np.full(len(spellings), "", object)
         found[trees.words] = trees.labelled(self._labels, lattices).morphemes()
+        # A word with no tree may still have morphemes, and then its probability is 0.
+        if len(treeless := np.flatnonzero(found == "")):
+            found[treeless] = self.segmenter.segment([spellings[word] for word in treeless])
         return found.tolist()
 
     def parse_spellings(self, spellings: Sequence[str], k: int) -> Parses:
-        return self._parse(self.lattices(spellings), k)
+        spellings = self.segmenter.script.read(spellings)
+        found = self.parse_lattices(self.lattices(spellings), k)
+        return with_known_words(self, spellings, found, k)
 
     def parse_morphemes(self, words: Words, k: int) -> Parses:
-        return self._parse(linear_lattices(words), k)
+        return self.parse_lattices(linear_lattices(words), k)
 
     def lattices(self, spellings: Sequence[str]) -> Lattices:
         # Unsmoothed, the readings that look best may have no tree, so none can be dropped.
         return self.segmenter.lattices(spellings, exhaustive=self.alpha == 0)
 
-    def _parse(self, lattices: Lattices, k: int) -> Parses:
+    def parse_lattices(self, lattices: Lattices, k: int) -> Parses:
         trees = best_trees(self.maximising, lattices, k)
         totals = log_totals(self.summing, lattices)[trees.words]
         labelled = trees.labelled(self._labels, lattices)
@@ -137,7 +148,8 @@ class PCFG(ParsingModel):
         from morphgram.formalisms.notation.literals import setting_lines
         from morphgram.formalisms.pcfg.writer import write_pcfg
 
-        return write_pcfg(self, setting_lines(self, PCFG))
+        case = self.segmenter.script.case or "ignored"
+        return write_pcfg(self, setting_lines(self.with_settings(case=case), PCFG))
 
     @cached_property
     def _explainer(self) -> Explainer:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from corpora_tools.errors import InputError, ModelError
+from corpora_tools.text import lower_case
 from corpora_tools.trees import MAX_WORD_LENGTH, is_root
 from morphgram.formalisms.notation import literals
 from morphgram.formalisms.notation.lines import Line
@@ -12,7 +13,7 @@ from morphgram.formalisms.pcfg import PCFG
 from morphgram.formalisms.pcfg.description import NO_CHANGE, Description, Edit, Token, build
 from morphgram.formalisms.pcfg.productions import NamedRule, rule_text
 from morphgram.formalisms.pcfg.syntax import EXAMPLE, NOTATION
-from morphgram.segmentation.tokens import ROLE_NAMES, fold
+from morphgram.segmentation.tokens import ROLE_NAMES, SEPARATORS
 
 MAX_BOUNDARIES = 10**9
 
@@ -109,6 +110,10 @@ class _Reader:
         base = tuple([(line.values[at], _ROLES[role]) for role, at in tokens])
         self.described.bases.append((line.values[label[1]], base))
 
+    def word(self, line: Line, spelling: int, *forms: int) -> None:
+        morphemes = tuple([_morpheme(line, at) for at in forms])
+        self.described.words.setdefault(line.values[spelling], morphemes)
+
     def _token(self, line: Line, part: tuple[str, int] | None) -> Token:
         if part is None:
             return None
@@ -192,10 +197,15 @@ def _morpheme(line: Line, at: int) -> str:
 
 
 def _edit(line: Line, left: Token, edit: tuple[str, int, int, int]) -> Edit:
-    deleted, inserted = line.values[edit[1]].lower(), line.values[edit[3]].lower()
-    if left is None or not fold(left[0]).endswith(deleted):
+    deleted, inserted = line.values[edit[1]], line.values[edit[3]]
+    if left is None or not _loose(left[0].strip(SEPARATORS)).endswith(_loose(deleted)):
         raise line.error("a change replaces the end of the morpheme before the +", edit[1])
     return deleted, inserted
+
+
+def _loose(text: str) -> str:
+    """As every way of treating capitals would match it."""
+    return lower_case(text).replace("ı", "i").replace("ς", "σ")
 
 
 def _undefined(label: str, defined: list[str]) -> str:

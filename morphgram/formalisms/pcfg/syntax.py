@@ -11,6 +11,7 @@ _DIRECTIVES = {
     "%roots": "'wug' 'blick'",
     "%boundary": "'happy' + -'ness' : 'y' -> 'i' [1]",
     "%attested": "V 're'- + 'work'",
+    "%word": "'happiness' : 'happy' + 'ness'",
     "%categories": "N V A",
     "%unsmoothed": "NNS VBD",
 }

@@ -20,7 +20,7 @@ _COPY_NAMES = {code: name for name, code in COPIES.items()}
 
 def write_pcfg(model: PCFG, settings: list[str]) -> str:
     described, start = describe(model), start_label(model)
-    label, token = cache(_label), cache(_token)
+    label, token, morpheme = cache(_label), cache(_token), cache(quoted)
 
     def rule_lines(rules: Iterable[tuple[NamedRule, float]]) -> Iterator[str]:
         for (parent, *children), count in rules:
@@ -41,6 +41,10 @@ def write_pcfg(model: PCFG, settings: list[str]) -> str:
         "Known bases, which convert only to the categories listed for them": (
             f"%attested {label(category)} {' + '.join(map(token, tokens))}"
             for category, tokens in described.bases
+        ),
+        "Known words, which stand for their morphemes": (
+            f"%word {quoted(word)} : {' + '.join(map(morpheme, forms))}"
+            for word, forms in described.words.items()
         ),
     }
     blocks = ["\n".join([*settings, *head])]

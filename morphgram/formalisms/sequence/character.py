@@ -23,7 +23,7 @@ class CharacterNGram(SurfaceNGram):
         return CharacterSet(self.characters_)
 
     def learn(self, data: TrainingData) -> None:
-        words = [entry.word.lower() for entry in data.entries]
+        words = self.segmenter.script.lower_all(entry.word for entry in data.entries)
         self.characters_ = characters_in(words)
         self.count(self.alphabet.number(words), data.weights)
 

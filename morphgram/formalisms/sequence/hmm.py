@@ -104,7 +104,7 @@ class HMM(MarkovModel):
 
     def tag(self, morphemes: Sequence[str]) -> list[tuple[str, str]]:
         """Each morpheme with its tag on the best path; nothing if every path is impossible."""
-        words = self.segmenter.encode([self.vocabulary.join(morphemes)])
+        words = self.encode(self.segmenter.screen([self.vocabulary.join(morphemes)])[0])
         transitions, base = self._arrays[0], self.size + 1
         trellis = np.empty((len(words.ids) + 1, len(transitions)))
         if _fill(words.ids, self._arrays, True, trellis, np.empty(self.size)) == -np.inf:

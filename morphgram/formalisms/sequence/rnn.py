@@ -67,7 +67,7 @@ class CharacterRNN(SurfaceModel):
             raise ModelError(
                 "training the recurrent model needs PyTorch: pip install torch"
             ) from None
-        words = [entry.word.lower() for entry in data.entries]
+        words = self.segmenter.script.lower_all(entry.word for entry in data.entries)
         self.characters_ = characters_in(words)
         threads = torch.get_num_threads()
         torch.set_num_threads(1)  # sums in a fixed order, so that a seed gives the same bytes

@@ -36,6 +36,15 @@ class SurfaceModel(WordModel):
         found = self.spelling_logprob(spelling, morphemes) if spelling else None
         return super().logprob(morphemes) if found is None else found
 
+    def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
+        """A word with no division still has its letters, so it is taken as one morpheme."""
+        if typed and not all(morphemes):
+            whole = [
+                self.vocabulary.join([word]) for word in self.segmenter.script.lower_all(typed)
+            ]
+            morphemes = [own or word for own, word in zip(morphemes, whole, strict=True)]
+        return super().encode(morphemes, typed)
+
 
 class SurfaceSegmenter(Segmenter):
     def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
@@ -46,7 +55,7 @@ class SurfaceSegmenter(Segmenter):
     def spell_known(self, morphemes: Sequence[str]) -> str | None:
         """`spell` without the overheads of a batch. None unless every morpheme is known."""
         ids = known_ids(morphemes, self.vocabulary.index)
-        return None if ids is None else str(self._spell_ids(ids), "utf-32-le")
+        return None if ids is None else self.script.lower(str(self._spell_ids(ids), "utf-32-le"))
 
     @cached_property
     def _spell_ids(self) -> Callable[[np.ndarray], bytes]:

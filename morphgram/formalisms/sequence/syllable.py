@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Any
@@ -7,6 +8,7 @@ import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.io.files import collector_paused
+from corpora_tools.records import Entry
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.ragged import Ragged, row_numbers
 from morphgram.arrays.symbols import CharacterSet, characters_in, number
@@ -15,7 +17,6 @@ from morphgram.formalisms.sequence.markov import SurfaceNGram
 from morphgram.models.word import TrainingData
 from morphgram.phonology.pronunciation import Pronouncer, is_pronounced
 from morphgram.segmentation import Words
-from morphgram.segmentation.words import screen
 
 
 class SyllableNGram(SurfaceNGram):
@@ -44,10 +45,16 @@ class SyllableNGram(SurfaceNGram):
 
     def learn(self, data: TrainingData) -> None:
         with collector_paused():
-            pronouncer, words = Pronouncer.learn(data.entries, data.lexicon)
+            pronouncer, words = Pronouncer.learn(*map(self._lowered, (data.entries, data.lexicon)))
         self.pronouncer_ = pronouncer.state
         self.training_["predicted"] = len(words) - sum(map(is_pronounced, data.entries))
         self.learn_syllables(words, data.weights)
+
+    def _lowered(self, entries: list[Entry]) -> list[Entry]:
+        """The pronouncer overlooks capitals too, but knows nothing of Turkish ones."""
+        if self.segmenter.script.case != "turkic":
+            return entries
+        return [replace(e, word=self.segmenter.script.lower(e.word)) for e in entries]
 
     def learn_syllables(self, words: Sequence[Sequence[str]], weights: np.ndarray) -> None:
         self.syllables_ = sorted(set(chain.from_iterable(words)))
@@ -55,23 +62,28 @@ class SyllableNGram(SurfaceNGram):
 
     def pronounce(self, words: Sequence[str]) -> list[str]:
         """The pronunciation that each word is scored by: "ˈ t i . tʃ ɚ"."""
-        tidy, reasons = screen(words)
+        tidy, reasons = self.segmenter.screen(words)
         for index, reason in reasons.items():
             raise InputError(f"{words[index][:80]!r}: {reason}")
         typed = ["" if "+" in word else word for word in tidy]
-        found = iter(self.segment(list(filter(None, typed))) if any(typed) else ())
-        analysed = self.segmenter.encode([w if "+" in w else next(found) for w in tidy], typed)
+        found = iter(self.analyst.segment(list(filter(None, typed))) if any(typed) else ())
+        analysed = self.encode([w if "+" in w else next(found) for w in tidy], typed)
         return self.pronouncer.pronounce(analysed.spellings, analysed.sequences)
 
     def spelling_logprob(self, spelling: str, morphemes: Sequence[str]) -> float | None:
-        known = self.pronouncer.look_up(spelling)
+        known = self.pronouncer.look_up(spelling := spelling.lower())
         return self.known_logprob(known or self.pronouncer.syllables([spelling], [morphemes])[0])
 
     def logprobs(self, words: Words, viterbi: bool = False) -> np.ndarray:
         return self.syllable_logprobs(self.units(words))
 
     def units(self, words: Words) -> list[list[str]]:
-        return list(map(list, self.pronouncer.syllables(words.spellings, words.sequences)))
+        return list(
+            map(
+                list,
+                self.pronouncer.syllables(list(map(str.lower, words.spellings)), words.sequences),
+            )
+        )
 
     def prefix_logprobs(self, words: Words) -> np.ndarray:
         return self.chain.prefix_logprobs(*self._numbered(self.units(words)))

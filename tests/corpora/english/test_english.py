@@ -41,7 +41,7 @@ def test_size_and_categories(everything, lemmas):
     inflected = [entry for entry in everything if "inflected" in entry.flags]
     assert len(lemmas) + len(inflected) == len(everything)
     assert 20_000 < len(inflected) <= 45_000
-    assert {e.node[0] for e in inflected} == {"NNS", "VBZ", "VBD", "VBG", "JJR", "JJS"}
+    assert {e.node[0] for e in inflected} == {"NNS", "VBZ", "VBD", "VBG", "JJR", "JJS", "POS"}
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,11 @@ def test_size_and_categories(everything, lemmas):
         ("timid", ["(A timid)"]),
         ("read", ["(V read)", "(VBD read)"]),
         ("lock", ["(N lock)", "(V lock)"]),
-        ("table", ["(N table)", "(V (N table))"]),
+        ("house", ["(N house)", "(V (N house))"]),
+        ("kind", ["(A kind)", "(N kind)"]),
+        ("mean", ["(A mean)", "(V mean)"]),
+        ("children's", ["(POS (NNS children) 's)"]),
+        ("mothers'", ["(POS (NNS (N mother) s) 's)"]),
         ("teacher", ["(N (V teach) er)"]),
         ("unpredictable", ["(A un (A (V predict) able))"]),
         ("unfriendliness", ["(N (A un (A (N friend) ly)) ness)"]),
@@ -131,7 +135,9 @@ def test_no_token_is_counted_twice(everything, lemmas):
     for word, count in by_spelling.items():
         assert count <= rates.get(word, 0) * english.CORPUS_SIZE + 0.1001 * homographs[word], word
     (teacher,) = [entry.frequency for entry in lemmas if entry.word == "teacher"]
-    assert teacher == pytest.approx((rates["teacher"] + rates["teachers"]) * english.CORPUS_SIZE)
+    assert teacher == pytest.approx(
+        (rates["teacher"] + rates["teachers"] + rates["teacher's"]) * english.CORPUS_SIZE
+    )
     assert by_spelling["can"] < 0.02 * rates["can"] * english.CORPUS_SIZE
 
 

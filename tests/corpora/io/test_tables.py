@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -9,6 +10,7 @@ import corpora_tools as ct
 from corpora_tools import Entry, InputError, Item, Pair, Rating
 from corpora_tools.io.files import clean_text
 from corpora_tools.io.numerals import parse_numbers
+from corpora_tools.trees import leaves
 
 PAIRS = [Pair("null", "nulled", 1200.0), Pair("café", "caféd", 2.5)]
 
@@ -132,10 +134,19 @@ nodes = st.recursive(
     max_leaves=3,
 )
 flags = st.frozensets(st.sampled_from(["opaque", "inflected"]))
+
+
+def with_its_own_word(record):
+    """A tree of some other word would be refused."""
+    return replace(record, word="".join(leaves(record.node))) if record.node else record
+
+
 RECORDS = [
     (
         ct.read_treebank,
-        st.builds(Entry, words, nodes, counts, st.none() | st.just("ˈ a . b"), flags),
+        st.builds(Entry, words, nodes, counts, st.none() | st.just("ˈ a . b"), flags).map(
+            with_its_own_word
+        ),
     ),
     (ct.read_pairs, st.builds(Pair, words, words, counts, st.none() | words)),
     (ct.read_ratings, st.builds(Rating, counts, words, class_=words, extra=st.just({"list": "1"}))),
@@ -143,7 +154,7 @@ RECORDS = [
         ct.read_items,
         st.builds(
             Item, words, st.none() | nodes, affix=words, extra=st.fixed_dictionaries({"x": counts})
-        ),
+        ).map(with_its_own_word),
     ),
 ]
 

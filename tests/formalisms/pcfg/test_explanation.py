@@ -83,7 +83,7 @@ def test_an_unsmoothed_grammar_says_why_a_word_has_no_tree():
     assert steps.problem.tolist() == [
         f"{no_tree}, since -ness attaches to A; dog is N",
         f"{no_tree}, since un- attaches to A; dog is N",
-        no_tree,
+        "no analysis: the word cannot be divided into known morphemes",
         "no analysis: the word is empty",
     ]
     assert steps.logprob.isna().all()

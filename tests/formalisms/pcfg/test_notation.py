@@ -60,16 +60,18 @@ def test_spelling_weights_and_the_lexicon_come_back():
     ]
     model = mg.train("pcfg", rows, weighting="log", lexicon=["(A silly)"])
     copy = read_grammar(write_grammar(model))
-    assert copy.settings == model.settings
+    assert copy.settings == model.settings | {"case": "ignored"}
     assert_same_scores(model, copy, ["silliness", "wugger", "illegal", "happy", "stopness"])
 
 
 def test_the_english_default_comes_back_whole():
-    model = mg.load()
+    model = mg.load().with_settings()  # which divides words by itself, as a file does
     copy = read_grammar(write_grammar(model))
     assert copy.segmenter_.keys() == model.segmenter_.keys()
     for name, value in model.segmenter_.items():
-        assert np.array_equal(copy.segmenter_[name], value), name
+        assert name == "words" or np.array_equal(copy.segmenter_[name], value), name
+    known = model.segmenter.known
+    assert copy.segmenter.known.morphemes(known.spellings) == known.morphemes(known.spellings)
     words = [*model.segmenter.encode(model.sample(300, seed=0)).spellings, "unblickable", "wugged"]
     assert_same_scores(model, copy, words + [word[1:] for word in words])
 

@@ -135,6 +135,7 @@ def test_an_unknown_root_costs_the_unknown_symbol_and_its_spelling():
 def test_the_paper_preset_has_bigrams_tokens_and_no_end():
     model = mg.train("character", ENTRIES, preset="paper")
     assert model.settings == {
+        "case": "auto",
         "alpha": 0.1,
         "weighting": "token",
         "order": 2,

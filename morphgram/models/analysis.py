@@ -1,0 +1,73 @@
+"""Words as they are given, made ready for a model: raw, with `+`, or fixed by a tree."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from corpora_tools.records import Entry, Item
+from corpora_tools.trees import Node, from_nltk, leaves
+from morphgram.models.word import WordModel
+from morphgram.segmentation import Vocabulary, Words
+
+NO_SEGMENTATION = "no analysis: the word cannot be divided into known morphemes"
+
+
+class Given(NamedTuple):
+    shown: list[str]  # each word as it was typed
+    trees: dict[int, Node]
+
+    @classmethod
+    def of(cls, words: Iterable[Any]) -> "Given":
+        """From strings, `Item`s, `Entry`s and `nltk.Tree`s."""
+        shown: list[Any] = list(words)
+        trees = {}
+        for index, word in enumerate(shown if set(map(type, shown)) - {str} else ()):
+            if isinstance(word, Item | Entry):
+                shown[index] = word.word
+                if word.node is not None:
+                    trees[index] = word.node
+            elif hasattr(word, "label"):
+                trees[index] = from_nltk(word)
+                shown[index] = Vocabulary.join(leaves(trees[index]))
+        return cls(shown, trees)
+
+
+class Screened(NamedTuple):
+    """A word is raw if it has no morphemes yet. One with a reason has neither."""
+
+    morphemes: list[str]
+    typed: list[str]  # its spelling, if it was given one
+    reasons: dict[int, str]  # why a word has no analysis
+
+    @classmethod
+    def of(cls, given: Given, model: WordModel) -> "Screened":
+        tidy, reasons = model.segmenter.screen(given.shown)
+        morphemes = [word if "+" in word else "" for word in tidy]
+        typed = ["" if "+" in word else word for word in tidy]
+        fixed = [index for index in given.trees if index not in reasons]
+        joined = [Vocabulary.join(leaves(given.trees[index])) for index in fixed]
+        for index, word in zip(fixed, model.segmenter.script.respell(joined), strict=True):
+            morphemes[index] = word
+        return cls(morphemes, typed, reasons)
+
+    def raw(self) -> list[int]:
+        return [n for n, word in enumerate(self.typed) if word and not self.morphemes[n]]
+
+
+class Analyser:
+    """Analyses one batch for any number of models. Those that share an analyst share its work."""
+
+    def __init__(self, words: Iterable[Any]) -> None:
+        self.given = Given.of(words)
+        self._divided: dict[WordModel, list[str]] = {}
+
+    def words(self, model: WordModel) -> tuple[Words, dict[int, str]]:
+        """The words as the model scores them, and why any has no analysis."""
+        screened = Screened.of(self.given, model)
+        morphemes, typed, reasons = screened
+        if raw := screened.raw():
+            if (analyst := model.analyst) not in self._divided:
+                self._divided[analyst] = analyst.segment([typed[index] for index in raw])
+            for index, found in zip(raw, self._divided[analyst], strict=True):
+                morphemes[index] = found
+        words = model.encode(morphemes, typed)
+        return words, reasons | {n: NO_SEGMENTATION for n in raw if not words.morphemes[n]}
