@@ -134,7 +134,10 @@ class Script:
         for character in form:
             if character in self.letters or character.lower() in self.letters:
                 continue
-            if unicodedata.category(character)[0] not in "LM" and character not in SEPARATORS + "'":
+            if (
+                unicodedata.category(character)[0] not in "LMN"
+                and character not in SEPARATORS + "'"
+            ):
                 return character
             scripts = {unicodedata.name(letter, "").split(" ")[0] for letter in form}
             if {"LATIN", "CYRILLIC"} <= scripts:
