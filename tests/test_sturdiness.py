@@ -11,6 +11,7 @@ import pytest
 
 import morphgram as mg
 from morphgram.api import english, loading
+from morphgram.models import snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and devices")
 
@@ -23,7 +24,8 @@ morphgram.cli.main(["sample"])
 """
 KERNEL = """
 import logging, sys
-from morphgram.arrays.kernels import kernel
+from morphgram.arrays.kernels import compile_from_now_on, kernel
+compile_from_now_on()
 logging.basicConfig(level=logging.INFO, format="%(message)s")
 
 @kernel
@@ -101,11 +103,12 @@ def test_a_cache_that_cannot_be_made_is_done_without(script, tmp_path):
 def test_a_damaged_english_model_is_built_again(tmp_path, monkeypatch):
     small = mg.train("character", ["(N cat)"])
     monkeypatch.setattr(english, "cache_dir", lambda: tmp_path)
-    monkeypatch.setattr(english, "fit_english", lambda cls, preset: small)
+    monkeypatch.setattr(english, "fit_english", lambda cls, preset: small.with_settings())
     mg.load("character")
     (path,) = files_in(tmp_path)
     path.write_bytes(small.to_bytes()[:200])
-    assert mg.load("character").to_bytes() == path.read_bytes() == small.to_bytes()
+    assert mg.load("character").to_bytes() == small.to_bytes()
+    assert snapshot.load(path, type(small)).to_bytes() == small.to_bytes()
 
 
 def test_a_default_stays_open_but_is_never_the_users():
@@ -140,7 +143,8 @@ def test_output_that_cannot_be_written(output_format, tmp_path):
 INTERRUPTED = {
     "compiling": """
 from numba.core import event
-from morphgram.arrays.kernels import kernel
+from morphgram.arrays.kernels import compile_from_now_on, kernel
+compile_from_now_on()
 
 class Pause(event.Listener):
     def on_start(self, started):
@@ -153,7 +157,8 @@ def job():
     kernel(lambda: 1)()
 """,
     "in a kernel": """
-from morphgram.arrays.kernels import kernel
+from morphgram.arrays.kernels import compile_from_now_on, kernel
+compile_from_now_on()
 
 @kernel
 def spin(x):
@@ -246,7 +251,8 @@ def test_the_hash_seed_changes_no_byte(tmp_path):
     ],
 )
 def test_what_makes_an_english_model_stale(name, matters, tmp_path, monkeypatch):
-    monkeypatch.setattr(english, "files", tmp_path.joinpath)
+    monkeypatch.setattr(english, "_PACKAGES", tmp_path)
+    monkeypatch.setattr(english, "_own_checksums", english._own_checksums.__wrapped__)
     (path := tmp_path / name).parent.mkdir(parents=True)
     path.write_text("old")
     before = english._fingerprint(mg.WordModel)

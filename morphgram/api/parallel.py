@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 BATCH_SIZE = 20_000
+# For more words than this, it is not worth trying the kernels as plain Python.
+_MOST_INTERPRETED = 100
 SECONDS_BEFORE_PROGRESS = 1.5
 
 
@@ -94,7 +96,12 @@ def with_progress(steps: Iterable[Result], unit: str, total: int | None = None) 
 def batches(words: Iterable[Any], rows_per_word: int = 1) -> Iterator[list[Any]]:
     """The words in lists of a fixed size. There is always a first one."""
     stream, size = iter(words), max(1, BATCH_SIZE // max(1, rows_per_word))
-    return chain([list(islice(stream, size))], iter(lambda: list(islice(stream, size)), []))
+    first = list(islice(stream, size))
+    if len(first) > _MOST_INTERPRETED:
+        from morphgram.arrays.kernels import compile_from_now_on
+
+        compile_from_now_on()
+    return chain([first], iter(lambda: list(islice(stream, size)), []))
 
 
 def tables(

@@ -19,8 +19,10 @@ def new_table(entries: int) -> np.ndarray:
 @lean_kernel
 def mix(key: int, value: int) -> int:
     """The key of a sequence, from the key of its start and its next value. Never 0."""
-    bits = (np.uint64(key) + np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)) ^ np.uint64(SEED)
-    bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
+    # Unsigned, since compiled code may assume that signed sums never overflow.
+    bits = np.uint64(np.uint64(key) + np.uint64(value) * np.uint64(0x9E3779B97F4A7C15))
+    bits ^= np.uint64(SEED)
+    bits = np.uint64((bits ^ (bits >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9))
     return np.int64((bits ^ (bits >> np.uint64(29))) | np.uint64(1 << 63))  # type: ignore[return-value]
 
 

@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import io
 import logging
 import os
 import signal
@@ -45,6 +46,12 @@ class LazyGroup(StrictGroup):
     def __init__(self, *args: Any, modules: str, names: Sequence[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.modules, self.names = modules, names
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Results are written as UTF-8, but help goes out in the console's encoding, IPA and all.
+        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.names)

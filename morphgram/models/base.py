@@ -16,10 +16,14 @@ import morphgram
 from corpora_tools.errors import ModelError, OptionError, require_choice
 from corpora_tools.io.files import atomic_write
 from corpora_tools.training_data import source_name
+from morphgram.arrays.kernels import compile_from_now_on
 from morphgram.arrays.table import Table
 from morphgram.markup.notebook import model_html
 from morphgram.models import modelfile
 from morphgram.models.guard import guard_hooks
+
+# For more rows than this, it is not worth trying the kernels as plain Python.
+_MOST_INTERPRETED = 1000
 
 
 class Option(NamedTuple):
@@ -131,6 +135,8 @@ class Model:
 
     def start_fitting(self, data: Any, rows: int) -> None:
         """Forgets what was learned, and records where the new data come from."""
+        if rows > _MOST_INTERPRETED:
+            compile_from_now_on()
         settings = self.settings
         vars(self).clear()
         vars(self).update(settings)

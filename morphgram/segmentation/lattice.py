@@ -139,6 +139,7 @@ def _fill(
         letters = words.values[words.offsets[word] : words.offsets[word + 1]]
         for place in range(len(letters)):
             graph.places[place].is_capital = capitals[words.offsets[word] + place]
+        graph.places[len(letters)].is_capital = False
         explore(search, graph, letters, beam)
         if offsets[word] + graph.sizes[ARCS] > len(arcs):
             return word

@@ -6,7 +6,7 @@ import pytest
 
 KERNELS = """
 from constants import LETTERS, SCALE
-from morphgram.arrays.kernels import inner_kernel, kernel
+from morphgram.arrays.kernels import compile_from_now_on, inner_kernel, kernel
 
 @inner_kernel
 def is_listed(letter):
@@ -26,7 +26,12 @@ def test_a_changed_constant_of_another_module_is_compiled_anew(tmp_path, changed
 
     def result(constants):
         (tmp_path / "constants.py").write_text(constants)
-        command = [sys.executable, "-B", "-c", "import kernels; print(kernels.scaled(1))"]
+        command = [
+            sys.executable,
+            "-B",
+            "-c",
+            "import kernels; kernels.compile_from_now_on(); print(kernels.scaled(1))",
+        ]
         environment = os.environ | {"MORPHGRAM_CACHE": str(tmp_path / "cache")}
         return int(subprocess.check_output(command, cwd=tmp_path, env=environment))
 

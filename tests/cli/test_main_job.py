@@ -124,3 +124,13 @@ def loaded_modules(*arguments):
 def test_slow_libraries_load_only_where_needed(model):
     assert not loaded_modules("--help") & {"nltk", "pandas", "scipy", "numba", "matplotlib"}
     assert not loaded_modules("parse", "-m", model, "teacher") & {"nltk", "pandas", "lark"}
+
+
+def test_help_and_notices_print_on_a_windows_console(tmp_path):
+    def run_in_cp1252(*arguments):
+        command = [sys.executable, "-m", "morphgram", *arguments]
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(command, env=environment, capture_output=True)
+
+    assert rb"spl\u026a" in run_in_cp1252("wug", "--help").stdout
+    assert rb"\u014b.txt: cannot be read" in run_in_cp1252("score", "-i", tmp_path / "ŋ.txt").stderr

@@ -11,6 +11,7 @@ import click
 
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.api.scoring import score_table
+from morphgram.arrays.kernels import compile_from_now_on
 from morphgram.arrays.table import Table
 from morphgram.cli import refuse_repeats
 from morphgram.cli.shell import syntax
@@ -84,6 +85,7 @@ class Session:
 
     def warm_up(self) -> None:
         """Answers unseen, so that kernels and tables are ready for the first real line."""
+        compile_from_now_on()
         lines = [":show"]
         for model in self._current(WordModel)[:1]:
             known = model.vocabulary.forms[0].replace('"', "")
