@@ -9,7 +9,7 @@ def mostly_spaced(forms: Iterable[str], inventory: Collection[str] = ()) -> bool
     votes = 0
     for form in forms:
         tokens = form.split()
-        short = sum(token in inventory or sum(map(_is_letter, token)) <= 2 for token in tokens)
+        short = sum(token in inventory or is_short(token) for token in tokens)
         if len(tokens) > 1:
             votes += 1 if short >= 0.75 * len(tokens) else -1
         elif not short:
@@ -17,5 +17,15 @@ def mostly_spaced(forms: Iterable[str], inventory: Collection[str] = ()) -> bool
     return votes > 0
 
 
-def _is_letter(character: str) -> bool:
-    return character.isalpha() and unicodedata.category(character) != "Lm"
+def is_short(token: str) -> bool:
+    """Whether it is short enough to be a segment: two letters, or one block or ideograph."""
+    return len(token) < 2 or sum(map(_letters_in, token)) <= 2
+
+
+def _letters_in(character: str) -> int:
+    category = unicodedata.category(character)
+    if category == "Lo" and unicodedata.east_asian_width(character) == "W":
+        return 2
+    # Past the alphabets of Europe, a mark is a vowel sign and no mere accent.
+    is_sign = category[0] == "M" and "\u0590" < character < "\u1ab0"
+    return is_sign or (character.isalpha() and category != "Lm")

@@ -1,15 +1,17 @@
 """Paired forms: a base and a form derived from it."""
 
 import re
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Any
 
 from corpora_tools.errors import InputError
 from corpora_tools.formats.java import read_learner_file
 from corpora_tools.formats.known import recognise
-from corpora_tools.io.columns import Table
-from corpora_tools.io.files import Document, collector_paused
-from corpora_tools.io.tables import table_of_rows
+from corpora_tools.io.columns import Table, column_key, having
+from corpora_tools.io.files import Document, FilePath, collector_paused
+from corpora_tools.io.tables import find_table, table_of_rows
+from corpora_tools.readers.lists import read_words
 from corpora_tools.readers.sources import Source, open_source, require_table
 from corpora_tools.records import Pair
 from corpora_tools.trees import MAX_WORD_LENGTH
@@ -42,6 +44,35 @@ def read_pairs(source: Source | Document, *, encoding: str | None = None) -> lis
     return pairs
 
 
+def read_bases(path: FilePath, *, encoding: str | None = None) -> list[str]:
+    """A table's `base` column, or else whatever `read_words` finds."""
+    document = Document(path, encoding)
+    is_table = document.is_workbook or document.suffix in (".csv", ".tsv")
+    # In a list, a line "base" is a word, unless it heads a spreadsheet's only column.
+    is_headed = is_table and all(column_key(line) == "base" for line in document.head[:1])
+
+    def is_header(keys: list[str]) -> bool:
+        is_wide = sum(map(bool, keys)) > 1 and not any(map(str.isdigit, keys))
+        return having("base")(keys) and (is_wide or is_headed)
+
+    table = None if recognise(document) == "mgl" else find_table(document, is_header)
+    return list(read_words(document)) if table is None else table.required("base")
+
+
+def bases_in(bases: Any) -> tuple[list[Any], bool]:
+    """One base, many, or those of a table; and whether they are a column, and so written alike."""
+    if isinstance(bases, str) or not isinstance(bases, Iterable):
+        return [bases], False
+    if hasattr(bases, "columns") and isinstance(table := open_source(bases, None), Table):
+        name = "word" if "word" in table and "base" not in table else "base"
+        return table.columns[table.index(name)], True
+    found = [record.base if isinstance(record, Pair) else record for record in bases]
+    for base in found:
+        if isinstance(base, tuple | list | dict | set):
+            raise InputError(f"a form must be text; got {base!r:.80}")
+    return found, hasattr(bases, "to_frame")
+
+
 def _without_header(document: Document) -> Document | Table:
     """Only a frequency in the first row shows that it is data, not a header with other names."""
     if not document.head or not all(_COUNTED_PAIR.fullmatch(x[:500]) for x in document.head[:5]):
@@ -51,7 +82,7 @@ def _without_header(document: Document) -> Document | Table:
 
 
 def _from_table(table: Table) -> list[Pair]:
-    return list(
+    pairs = list(
         map(
             Pair,
             table.required("base"),
@@ -62,6 +93,10 @@ def _from_table(table: Table) -> list[Pair]:
             table.lines,
         )
     )
+    if "cell" in table:
+        for pair, cell in zip(pairs, table.optional("cell"), strict=True):
+            pair.cell = cell
+    return pairs
 
 
 def _from_tuples(records: list[Any]) -> list[Pair]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from corpora_tools.readers.pairs import bases_in
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, to_frame
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def wug(
-    bases: str | Iterable[str],
+    bases: Any,
     model: ModelSource = None,
     *,
     k: int | None = None,
@@ -23,9 +24,15 @@ def wug(
     preset: str | None = None,
     jobs: int | None = None,
 ) -> pd.DataFrame:
-    """The k best forms of each base, with the columns of `morphgram wug`."""
+    """The k best forms of each base, with the columns of `morphgram wug`.
+
+    `bases` is one or many, or a DataFrame with a `base` or `word` column.
+    """
     found = resolve(model, PairModel, "mgl", preset)
-    return to_frame(parallel.table(wug_table, bases, found, jobs, k=k, statistic=statistic))
+    texts, is_column = bases_in(bases)
+    settings = {"k": k, "statistic": statistic}
+    sound = is_column and found.is_in_sound([text] for text in texts)
+    return to_frame(parallel.table(wug_table, texts, found, jobs, **settings, sound=sound))
 
 
 def wug_table(bases: Iterable[str], model: PairModel, **settings: Any) -> Table:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from corpora_tools.errors import InputError, OptionError
+from corpora_tools.errors import OptionError
 from morphgram.arrays.table import Table
 from morphgram.cli import options, output
 
@@ -49,10 +50,10 @@ def command(
 ) -> None:
     """Inflect novel words, and score each form.
 
-    The English default gives past tenses, from spelling (spling) or IPA (/splɪŋ/).
+    The English default gives past tenses, from spelling (spling), IPA (/splɪŋ/) or ARPAbet.
     """
     import corpora_tools
-    from corpora_tools.io.files import Document
+    from corpora_tools.readers.pairs import read_bases
     from morphgram.api import parallel
     from morphgram.api.loading import resolve
     from morphgram.api.wugs import wug_table
@@ -60,31 +61,24 @@ def command(
 
     if pairs and (bases or word_file or k):
         raise OptionError("--pairs scores the pairs in its file, so it takes no bases, -i or -k")
+    if not (pairs or bases or word_file):
+        raise click.UsageError("Give some words, or a file of them with -i (- is standard input).")
     found = resolve(model, PairModel, "mgl", preset)
-    document = Document(word_file, encoding) if word_file else None
-    listed = words if explain else None
+    settings = {"statistic": statistic, "words": words if explain else None}
+
+    def tables(function: Any, rows: Iterable[Any], **more: Any) -> Iterator[Table]:
+        return parallel.tables(function, parallel.batches(rows), found, jobs, **settings, **more)
+
+    parts = [tables(wug_table, bases, k=k)] if bases else []
     if pairs:
-        batches = parallel.batches(corpora_tools.read_pairs(pairs, encoding=encoding))
-        tables = parallel.tables(
-            _pair_table, batches, found, jobs, statistic=statistic, words=listed
-        )
-    else:
-        batches = options.word_batches(bases, cast(Any, document), encoding)
-        tables = parallel.tables(
-            wug_table, batches, found, jobs, k=k, statistic=statistic, words=listed
-        )
-    try:
-        output.write(tables, output_format, [found])
-    except InputError as error:
-        if document and error.text and error.text not in bases and not document.is_workbook:
-            raise error.at(document.name, _line_of(error.text, document.text)) from None
-        raise
+        rows = corpora_tools.read_pairs(pairs, encoding=encoding)
+        sound = found.is_in_sound((row.base, row.derived) for row in rows)
+        parts.append(tables(_pair_table, rows, sound=sound))
+    if word_file:
+        texts = read_bases(word_file, encoding=encoding)
+        parts.append(tables(wug_table, texts, k=k, sound=found.is_in_sound([t] for t in texts)))
+    output.write(chain(*parts), output_format, [found])
 
 
 def _pair_table(pairs: list[Any], model: PairModel, **settings: Any) -> Table:
-    return model.pair_table(pairs, **settings)
-
-
-def _line_of(word: str, text: str) -> int | None:
-    cell = re.search(f'(?m)(^|[\t,;"]) *{re.escape(word)} *($|[\t,;"])', text)
-    return text.count("\n", 0, cell.start()) + 1 if cell else None
+    return model.pair_table(pairs, strict=False, **settings)

@@ -19,7 +19,6 @@ from morphgram.formalisms.ndl import NDL
 from morphgram.models.pair import PairData, PairModel
 from morphgram.models.results import Output
 from morphgram.phonology import Form
-from morphgram.phonology.edits import spelled
 from morphgram.phonology.phonotactics import Phonotactics, count_grams
 
 RECIPE = GRAMMARS / "ensemble" / "recipe.json"
@@ -111,7 +110,7 @@ class Ensemble(PairModel):
     def summary(self) -> dict[str, Any]:
         if self.companion is None:
             return super().summary()
-        return super().summary() | {"companion": spelled(self.alphabet, self.companion.affix)}
+        return super().summary() | {"companion": self.alphabet.write(self.companion.affix)}
 
     def check_state(self) -> None:
         super().check_state()
@@ -218,7 +217,7 @@ class _Survey:
         )
         output = next((each for each in (rule, analogy, learned) if each.score), nothing)
         if output.rule and self.model.companion and place is not None:
-            affix = spelled(self.model.alphabet, self.model.companion.affix)
+            affix = self.model.alphabet.write(self.model.companion.affix)
             output = output._replace(rule=f"∅ → {affix} & {output.rule}")
         return output._replace(derived=form), evidence
 

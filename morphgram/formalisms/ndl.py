@@ -16,10 +16,10 @@ from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.table import Table, from_rows
 from morphgram.models.base import option
 from morphgram.models.pair import PairData, PairModel
+from morphgram.models.pair_data import shown_count
 from morphgram.models.results import Output
-from morphgram.phonology import Form
-from morphgram.phonology.edits import EditedPairs, spelled
-from morphgram.phonology.phonotactics import EDGE
+from morphgram.phonology import EDGE, Form
+from morphgram.phonology.edits import EditedPairs
 
 # An edit is what goes, what comes, and where: "start", "inside", "end" or "whole".
 Edit: TypeAlias = tuple[Form, Form, str]
@@ -59,7 +59,7 @@ class NDL(PairModel):
     def learn(self, data: PairData) -> None:
         if data.illicit:
             log.warning("ndl learns no phonology, so the illicit sequences are not used.")
-        lexicon = EditedPairs.of(data.bases, data.derived, [1] * len(data.bases))
+        lexicon = EditedPairs.of(data.bases, data.derived, data.weights.tolist())
         cues, changes = [], []
         sites: dict[Edit, Counter[tuple[Any, ...]]] = {}
         for index in range(len(lexicon)):
@@ -95,15 +95,15 @@ class NDL(PairModel):
                 strongest.setdefault(form, number)
         total = sum(support.values())
         return [
-            Output(form, support[form] / total, self._notations[n], None, int(self.rows_[n]))
+            Output(form, support[form] / total, self._notations[n], None, self._hits[n])
             for form, n in strongest.items()
         ]
 
     def rule_table(self) -> Table:
         rows = [
-            (notation, int(count), ", ".join(self._best_cues(weights)))
+            (notation, count, ", ".join(self._best_cues(weights)))
             for notation, count, weights in zip(
-                self._notations, self.rows_, self.weights_.T, strict=True
+                self._notations, self._hits, self.weights_.T, strict=True
             )
         ]
         return from_rows(["rule", "hits", "cues"], rows)
@@ -160,7 +160,7 @@ class NDL(PairModel):
 
     def _best_cues(self, weights: np.ndarray) -> Iterator[str]:
         for number in np.argsort(-weights, kind="stable")[:5]:
-            cue = spelled(self.alphabet, [segment or "#" for segment in self.cues_[number]])
+            cue = self.alphabet.write([segment or "#" for segment in self.cues_[number]])
             yield f"{cue} {weights[number]:+.2f}"
 
     @cached_property
@@ -168,11 +168,15 @@ class NDL(PairModel):
         return {cue: number for number, cue in enumerate(self.cues_)}
 
     @cached_property
+    def _hits(self) -> list[float]:
+        return list(map(shown_count, self.rows_.tolist()))
+
+    @cached_property
     def _notations(self) -> list[str]:
         return [", ".join(map(self._notation, change)) or "no change" for change in self.changes_]
 
     def _notation(self, edit: Edit) -> str:
-        old, new = (spelled(self.alphabet, form) or "∅" for form in edit[:2])
+        old, new = (self.alphabet.write(form) or "∅" for form in edit[:2])
         return f"{old} → {new}{_NOTATION[edit[2]]}"
 
 

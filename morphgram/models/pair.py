@@ -2,54 +2,50 @@
 
 from __future__ import annotations
 
-import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 import corpora_tools
-from corpora_tools.errors import InputError, ModelError, OptionError, require_choice
+from corpora_tools.errors import ModelError, OptionError, require_choice
 from corpora_tools.io.files import collector_paused
+from corpora_tools.readers.pairs import bases_in
 from corpora_tools.training_data import PairInputs, pair_inputs
+from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table, from_rows, to_frame
-from morphgram.models.base import Model, option
+from morphgram.models.base import option
+from morphgram.models.form_reader import FormReader, Reading
+from morphgram.models.pair_data import PairData as PairData
+from morphgram.models.pair_data import read_forms, read_sequence, type_weights
 from morphgram.models.protocols import Evidenced
 from morphgram.models.results import Output
-from morphgram.phonology import Alphabet, Form, Written, english, stress
+from morphgram.phonology import Alphabet, Form, Written
 from morphgram.phonology.alphabet import BUILT_IN
+from morphgram.phonology.breaks import Breaks
+from morphgram.phonology.format_1 import mark_alphabets
 
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = ["base", "derived", "score", "rule", "scope", "hits"]
-
-log = logging.getLogger(__name__)
-
-
-class PairData(NamedTuple):
-    """The training rows, column by column. A form is a tuple of segments."""
-
-    bases: list[Form]
-    derived: list[Form]
-    # NaN where a row has none.
-    frequencies: np.ndarray
-    tags: list[str | None]
-    illicit: list[Form]
+COLUMNS = ["base", "derived", "score", "rule", "scope", "hits", "note"]
 
 
 class _Row(NamedTuple):
-    """An output, the model that gave it, and its forms as the user writes them."""
+    """An output, and its forms as the user writes them."""
 
-    model: Any
+    reading: Reading
     base: str
     derived: str | None
     output: Output
 
 
-class PairModel(Model):
+_UNREAD = Output((), math.nan)
+
+
+class PairModel(FormReader):
     """A subclass writes `learn`, and either `outputs` or, for speed, `batch_outputs`.
 
     One that can score any form, and not only those that it proposes, also writes `judge`.
@@ -58,8 +54,11 @@ class PairModel(Model):
     # The scores on offer. The first is the default.
     statistics: ClassVar[tuple[str, ...]] = ("score",)
 
-    segments: Literal["auto", "spaced", "solid"] = option(
-        "auto", "Whether spaces separate the segments of a form."
+    segments: Literal["auto", "spaced", "solid", "dotted"] = option(
+        "auto", "Whether spaces, nothing or dots separate the segments of a form."
+    )
+    variants: Literal["shared", "separate"] = option(
+        "shared", "Whether a base's different forms share one type by frequency, or each is a type."
     )
 
     def learn(self, data: PairData) -> None:
@@ -73,6 +72,10 @@ class PairModel(Model):
     def batch_outputs(self, bases: Sequence[Form], statistic: str) -> list[list[Output]]:
         """`outputs` of each base."""
         return [[Output(*each) for each in self.outputs(base, statistic)] for base in bases]
+
+    def _derives(self, base: Form, form: Form) -> bool:
+        outputs = self.batch_outputs([base], self.statistics[0])[0]
+        return any(output.derived == form for output in outputs)
 
     def judge(self, bases: Sequence[Form], derived: Sequence[Form], statistic: str) -> list[Output]:
         """The best output that is each derived form; its score is 0 if there is none."""
@@ -92,138 +95,131 @@ class PairModel(Model):
     ) -> Self:
         """Learns from a file, a DataFrame, `Pair`s, or tuples of base, derived and frequency.
 
-        `features` is a table or its file, or "ipa", "letters" or "none"; by default it is the
-        `.fea` file beside a `.in` file, or else IPA and spelling are told apart. `illicit` is a
-        file or a list of sequences.
+        `features` is a table or its file, or "ipa", "arpabet", "letters" or "none"; by default it
+        is the `.fea` file beside a `.in` file, or else the forms show which they are. `illicit` is
+        a file or a list of sequences.
         """
         inputs = pair_inputs(data, features, illicit, encoding, BUILT_IN)
         pairs = inputs.pairs
         texts = [pair.base for pair in pairs] + [pair.derived for pair in pairs]
         alphabet = Alphabet.of(texts, inputs.features, self.segments)
-        training = PairData(
-            [_placed(pair, alphabet.split, pair.base) for pair in pairs],
-            [_placed(pair, alphabet.split, pair.derived) for pair in pairs],
-            np.array([pair.frequency for pair in pairs], float),
-            [pair.tag for pair in pairs],
-            [alphabet.read(sequence).segments for sequence in self.illicit_of(inputs)],
-        )
+        written_bases, written_derived, alphabet = read_forms(pairs, alphabet)
+        bases = [form.segments for form in written_bases]
+        derived = [form.segments for form in written_derived]
+        frequencies = np.array([pair.frequency for pair in pairs], float)
+        illicit = [read_sequence(sequence, alphabet) for sequence in self.illicit_of(inputs)]
+        weights = self.weights_of(bases, derived, frequencies)
         self.start_fitting(data, len(pairs))
         self.alphabet_ = alphabet.state()
-        self.remember_stress(training.bases)
-        self.learn(training)
+        if any(breaks := Breaks.of(written_bases, written_derived, alphabet)):
+            self.breaks_ = tuple(breaks)
+        self.remember_bases(bases)
+        self.learn(PairData(bases, derived, frequencies, [p.tag for p in pairs], illicit, weights))
         return self
+
+    @classmethod
+    def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
+        if version == 1:
+            settings.setdefault("variants", "separate")
+            mark_alphabets(state)
+
+    def weights_of(
+        self, bases: Sequence[Any], derived: Sequence[Any], frequencies: np.ndarray
+    ) -> np.ndarray:
+        """How many types each row counts for."""
+        if self.variants == "separate":
+            return np.ones(len(bases))
+        return type_weights(bases, derived, frequencies)
 
     def illicit_of(self, inputs: PairInputs) -> Sequence[str]:
         """The illicit sequences that this model learns from."""
         return inputs.illicit
 
-    def add_spoken(self, model: Self) -> None:
-        """Keeps a model of sound within this one, to answer for forms that are transcriptions."""
-        self.spoken_ = model.learned_state()
-
-    def remember_stress(self, bases: Sequence[Form]) -> None:
-        """Keeps the training bases if they mark stress, to supply the mark where it is left out."""
-        phonetic = self.alphabet.source in ("ipa", "table")
-        if phonetic and stress.is_mostly_stressed(bases, self.alphabet.values):
-            self.stressed_ = sorted({"\t".join(base) for base in bases})
-
-    @cached_property
-    def alphabet(self) -> Alphabet:
-        return Alphabet(**self.alphabet_)
-
-    @cached_property
-    def spoken(self) -> Self | None:
-        """The model that `add_spoken` kept, if any. This one is then the model of spelling."""
-        return self.restore(self.settings, self.spoken_) if "spoken_" in vars(self) else None
-
-    def wug(
-        self, bases: str | Iterable[str], k: int | None = None, statistic: str | None = None
-    ) -> pd.DataFrame:
+    def wug(self, bases: Any, k: int | None = None, statistic: str | None = None) -> pd.DataFrame:
         """The `k` best outputs for each base, best first; by default, all of them.
 
-        A base from which nothing is derived has one row, with no derived form and a score of 0.
+        `bases` is one or many, or a DataFrame with a `base` or `word` column. A base from which
+        nothing is derived has one row, with a score of 0; one that cannot be read has no score.
         """
         return to_frame(self.wug_table(bases, k, statistic))
 
     def score_pairs(self, pairs: Any, statistic: str | None = None) -> pd.DataFrame:
         """The score of each derived form for its base: 0 where nothing derives it.
 
-        `pairs` is a file, a DataFrame, tuples, or records with a `base` and a `derived`.
+        `pairs` is a file, a DataFrame, tuples, or records with a `base` and a `derived`. A pair
+        that cannot be read has no score, and its `note` says why.
         """
-        return to_frame(self.pair_table(pairs, statistic))
+        return to_frame(self.pair_table(pairs, statistic, strict=False))
 
     @collector_paused()
     def wug_table(
         self,
-        bases: str | Iterable[str],
+        bases: Any,
         k: int | None = None,
         statistic: str | None = None,
         words: int | None = None,
+        sound: bool = False,
     ) -> Table:
-        """`wug`, as plain columns. With `words`, it lists so much evidence on each side."""
+        """`wug`, as plain columns. With `words`, it lists so much evidence on each side.
+
+        `sound` is `is_in_sound` of the file that the bases come from.
+        """
         statistic = self.chosen_statistic(statistic)
         if k is not None and k < 1:
             raise OptionError(f"k must be at least 1; got {k}")
-        texts = [bases] if isinstance(bases, str) else list(bases)
-        read = self.read_bases(texts)
-        rows: dict[str, list[_Row]] = {}
-        for model in dict.fromkeys(model for model, _ in read.values()):
-            own = {text: written for text, (reader, written) in read.items() if reader is model}
-            found = model.batch_outputs([written.segments for written in own.values()], statistic)
-            for (text, written), outputs in zip(own.items(), found, strict=True):
+        texts, is_column = bases_in(bases)
+        sound = sound or (is_column and self.is_in_sound([text] for text in texts))
+        distinct = list(dict.fromkeys(texts))
+        readings = self._read_rows([(text, None) for text in distinct], sound)
+        read = dict(zip(distinct, readings, strict=True))
+        rows = {t: [_Row(r, t, None, _UNREAD)] for t, r in read.items() if not r.base}
+        for model in dict.fromkeys(reading.model for reading in readings):
+            own = {t: r.base for t, r in read.items() if r.model is model and r.base}
+            found = model.batch_outputs([base.segments for base in own.values()], statistic)
+            write, alphabet = model._breaks.write, model.alphabet
+            for (text, base), outputs in zip(own.items(), found, strict=True):
                 rows[text] = [
-                    _Row(model, text, written.write(output.derived), output)
+                    _Row(read[text], text, write(base, output.derived, alphabet), output)
                     for output in _ranked(outputs)[:k]
-                ] or [_Row(model, text, None, Output((), 0.0))]
+                ] or [_Row(_underived(read[text], base), text, None, Output((), 0.0))]
         return self._table([row for text in texts for row in rows[text]], words)
 
-    @collector_paused()
     def pair_table(
-        self, pairs: Any, statistic: str | None = None, words: int | None = None
+        self,
+        pairs: Any,
+        statistic: str | None = None,
+        words: int | None = None,
+        sound: bool | None = None,
+        strict: bool = True,
     ) -> Table:
-        statistic = self.chosen_statistic(statistic)
+        """`score_pairs`, as plain columns. If `strict`, a pair that cannot be read is an error."""
+        self.chosen_statistic(statistic)
         if not (isinstance(pairs, list) and all(hasattr(pair, "derived") for pair in pairs)):
             pairs = corpora_tools.read_pairs(pairs)
+        return self.judged_table(pairs, self.read_pairs(pairs, sound, strict), statistic, words)
+
+    @collector_paused()
+    def judged_table(
+        self,
+        pairs: Sequence[Any],
+        readings: Sequence[Reading],
+        statistic: str | None = None,
+        words: int | None = None,
+    ) -> Table:
+        """`pair_table` of pairs that are read already."""
+        statistic = self.chosen_statistic(statistic)
+        best = [_UNREAD] * len(pairs)
         groups: dict[PairModel, list[tuple[int, Form, Form]]] = {}
-        supplied: dict[str, str] = {}
-        for index, pair in enumerate(pairs):
-            model, base = _placed(pair, self.read, pair.base, pair.derived)
-            _, form = _placed(pair, self.read, pair.derived, pair.base)
-            stressed, forms = model._stressed(pair.base, base, supplied).segments, [form.segments]
-            if stressed != base.segments:
-                forms = stress.stressings(model._stress.moved(form.segments), stressed)
-            groups.setdefault(model, []).extend((index, stressed, each) for each in forms)
-        _report_stress(supplied)
-        rows: dict[int, _Row] = {}
+        for index, (model, base, forms, *_) in enumerate(readings):
+            if base:
+                groups.setdefault(model, []).extend((index, base.segments, f) for f in forms)
         for model, group in groups.items():
             indices, bases, derived = zip(*group, strict=True)
             for index, output in zip(indices, model.judge(bases, derived, statistic), strict=True):
-                if index not in rows or not output.score <= rows[index].output.score:
-                    rows[index] = _Row(model, pairs[index].base, pairs[index].derived, output)
-        return self._table([rows[index] for index in range(len(pairs))], words)
-
-    def read(self, text: str, partner: str = "") -> tuple[Self, Written]:
-        """The segments of a form, and the model that they are for: this one, or `spoken`.
-
-        `partner`, the other form of a pair, may show that both are IPA.
-        """
-        if not isinstance(text, str):
-            raise InputError(f"a form must be text; got {text!r}")
-        if self.spoken is None:
-            return self, self.alphabet.read(text)
-        if english.is_transcription(text) or english.is_transcription(str(partner)):
-            return self.spoken, english.read_transcription(text, self.spoken.alphabet)
-        return self, english.read_spelling(text, self.alphabet)
-
-    def read_bases(self, texts: Iterable[str]) -> dict[str, tuple[Self, Written]]:
-        """`read` of each distinct base, with its stress marked as in the training bases."""
-        read: dict[str, tuple[Self, Written]] = {}
-        supplied: dict[str, str] = {}
-        for text in dict.fromkeys(texts):
-            model, written = self.read(text)
-            read[text] = model, model._stressed(text, written, supplied)
-        _report_stress(supplied)
-        return read
+                if not output.score <= best[index].score:
+                    best[index] = output
+        rows = zip(readings, pairs, best, strict=True)
+        return self._table([_Row(r, p.base, p.derived, output) for r, p, output in rows], words)
 
     def chosen_statistic(self, statistic: str | None) -> str:
         if statistic is None:
@@ -232,13 +228,15 @@ class PairModel(Model):
         return statistic
 
     def summary(self) -> dict[str, Any]:
-        written = "spaced" if self.alphabet.spaced else "solid"
-        return super().summary() | {"segments": written, "features": self.alphabet.source}
+        alphabet = self.alphabet
+        facts = {"segments": alphabet.writing, "features": alphabet.source, "case": alphabet.case}
+        return super().summary() | facts
 
     def check_state(self) -> None:
         self.alphabet.check()
-        if not all(isinstance(base, str) for base in vars(self).get("stressed_", ())):
-            raise ValueError("not a list of forms")
+        self._breaks.check()
+        check_type(vars(self).get("stressed_", []), list[str])
+        check_type(vars(self).get("exact_", set()), set[str])
         if self.spoken:
             self.spoken.check_state()
 
@@ -246,40 +244,35 @@ class PairModel(Model):
         """Copies and pickles leave the caches behind."""
         return self.settings | self.learned_state() | {"name": self.name}
 
-    def _stressed(self, text: str, base: Written, supplied: dict[str, str]) -> Written:
-        """The base stressed as training bases are. Any change is noted in `supplied`."""
-        if "stressed_" in vars(self):
-            form = self._stress.supply(base.segments)
-            if form != base.segments:
-                base = base._replace(segments=form, pieces=form)
-                supplied[text] = base.write(form)
-        return base
-
     @cached_property
-    def _stress(self) -> stress.Stress:
-        return stress.Stress([base.split("\t") for base in self.stressed_])
+    def _breaks(self) -> Breaks:
+        return Breaks(*vars(self).get("breaks_", ({}, {}, 0)))
 
     def _table(self, rows: list[_Row], words: int | None) -> Table:
-        table = from_rows(COLUMNS, [(row.base, row.derived, *row.output[1:]) for row in rows])
+        table = from_rows(COLUMNS[:-1], [(row.base, row.derived, *row.output[1:]) for row in rows])
         table["score"] = scores = np.array(table["score"], float)
         for index in np.flatnonzero(~((scores >= 0) & (scores < math.inf))):
-            base, derived, score = rows[index].base, rows[index].derived, scores[index]
-            raise ModelError(
-                f"{self.kind} scored {base!r} -> {derived!r} as {score}, but a pair model's "
-                "scores must be finite and never negative"
-            )
-        return table if words is None else table | self._evidence(rows, words)
+            reading, base, derived, _ = rows[index]
+            if reading.base:
+                raise ModelError(
+                    f"{self.kind} scored {base!r} -> {derived!r} as {scores[index]}, but a pair "
+                    "model's scores must be finite and never negative"
+                )
+        evidence = {} if words is None else self._evidence(rows, words)
+        return table | evidence | {"note": [row.reading.note for row in rows]}
 
     def _evidence(self, rows: list[_Row], words: int) -> Table:
         if not isinstance(self, Evidenced):
             raise ModelError(f"a model of kind {self.kind} has no rules with words to list")
         if words < 1:
             raise OptionError(f"the number of words must be at least 1; got {words}")
-        found = {
-            model: iter(model.evidence([row.output for row in rows if row.model is model], words))
-            for model in {row.model for row in rows}
-        }
-        return from_rows(["support", "exceptions"], [next(found[row.model]) for row in rows])
+        outputs: dict[Any, list[Output]] = {}
+        for row in rows:
+            if row.reading.base:
+                outputs.setdefault(row.reading.model, []).append(row.output)
+        found = {model: iter(model.evidence(own, words)) for model, own in outputs.items()}
+        listed = [next(found[r.reading.model]) if r.reading.base else (None, None) for r in rows]
+        return from_rows(["support", "exceptions"], listed)
 
 
 def _ranked(outputs: Iterable[Output]) -> list[Output]:
@@ -290,19 +283,5 @@ def _ranked(outputs: Iterable[Output]) -> list[Output]:
     return list(best.values())
 
 
-def _report_stress(supplied: dict[str, str]) -> None:
-    if supplied:
-        shown = ", ".join(f"{typed} as {read}" for typed, read in list(supplied.items())[:5])
-        log.warning(
-            "Stress is marked as in the training bases, and guessed from them where it is missing: "
-            "read %s%s.",
-            shown,
-            f", and {len(supplied) - 5:,} more" * (len(supplied) > 5),
-        )
-
-
-def _placed(record: Any, read: Callable[..., Any], *texts: str) -> Any:
-    try:
-        return read(*texts)
-    except InputError as error:
-        raise error.at(getattr(record, "source", None), getattr(record, "line", None)) from None
+def _underived(reading: Reading, base: Written) -> Reading:
+    return reading._replace(note=f"nothing is derived from the segments {' '.join(base.segments)}")

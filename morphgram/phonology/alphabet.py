@@ -5,73 +5,91 @@ from __future__ import annotations
 import logging
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import fields, replace
+from itertools import chain
+from typing import Any, Self, get_args
 
 import numpy as np
 
 from corpora_tools.errors import InputError
 from corpora_tools.records import FeatureTable
-from corpora_tools.spacing import mostly_spaced
-from morphgram.phonology import ipa
-from morphgram.phonology.segments import Form, Written, solid_pattern
+from corpora_tools.spacing import is_short
+from corpora_tools.text import Case
+from morphgram.arrays.checks import check_type
+from morphgram.phonology import conventions, ipa, scripts
+from morphgram.phonology.conventions import OPTIONAL_MARKS
+from morphgram.phonology.reading import MAX_SEGMENTS as MAX_SEGMENTS
+from morphgram.phonology.reading import Reader
+from morphgram.phonology.segments import Form, spaced_ipa_pattern
 
 UNSPECIFIED = -1
-BUILT_IN = ("ipa", "letters", "none")
-MAX_SEGMENTS = 200
-_PUNCTUATION = (" ", "-", "'", "’")
+BUILT_IN = ("ipa", "arpabet", "letters", "none")
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class Alphabet:
-    """`source` is where features come from: "table", or one of BUILT_IN.
+class Alphabet(Reader):
+    """`source` is "table", or one of BUILT_IN.
 
     `values` has each known segment's value of each feature in `names`, or UNSPECIFIED.
     """
 
-    source: str
-    spaced: bool
-    names: list[str]
-    values: dict[str, list[int]]
+    # The folder of the built-in feature tables.
+    tables = ""
 
     @classmethod
     def of(
         cls, texts: Sequence[str], features: FeatureTable | str | None, segments: str = "auto"
     ) -> Alphabet:
-        """The alphabet of some training forms. `split` refuses those that it cannot describe."""
-        table = features.values if isinstance(features, FeatureTable) else {}
-        sample = texts[:: len(texts) // 2000 + 1]
-        spaced = mostly_spaced(sample, table) if segments == "auto" else segments == "spaced"
+        """The alphabet of some training forms. `read` refuses those that it cannot describe."""
+        table = _table_values(features) if isinstance(features, FeatureTable) else {}
+        named = "table" if isinstance(features, FeatureTable) else features
+        texts = list(dict.fromkeys(texts))
+        source, spaced, dotted, case = conventions.survey(texts, named, table, segments)
+        draft = Alphabet(source, spaced, [], table or _hints(texts, source), dotted, case)
+        typed = [draft.typed(text[: 20 * MAX_SEGMENTS])[1] for text in texts]
+        plain = list(map(draft.plain, typed))
         if isinstance(features, FeatureTable):
-            return cls("table", spaced, list(features.names), _table_values(features))
-        phonetic = 10 * sum(bool(ipa.TELLTALE.search(text)) for text in sample) > len(sample)
-        if spaced:
-            found = set(" ".join(texts).split())
-            phonetic = phonetic or all(map(ipa.features, found))
-        source = features or ("ipa" if phonetic else "letters")
-        if not spaced:
-            pattern = solid_pattern((), source == "ipa", source == "ipa")
-            found = {segment for text in texts for segment in pattern.findall(text)}
-        described = {segment: _built_in(source, segment) for segment in sorted(found)}
-        used = (name for each in described.values() for name, n in (each or {}).items() if n)
-        names = sorted(set(used), key=ipa.feature_names().index)
+            alphabet = replace(draft, names=list(features.names))
+            alphabet.overlook_all_but("".join(plain), is_dot_segment="." in table and not dotted)
+            return alphabet
+        spelled = _spellings(draft, draft._count_pieces(plain), "".join(typed), "".join(plain))
+        alphabet = replace(draft, values={}).including(spelled)
+        alphabet.spellings = {s: text for s, text in spelled.items() if s != text}
+        alphabet.overlook_all_but("".join(alphabet.values), source != "ipa" and not dotted)
+        alphabet.announce()
+        return alphabet
+
+    def including(self, segments: Iterable[str]) -> Self:
+        """With these segments too, and all the built-in features that any has."""
+        described = {s: self.described(s) or {} for s in sorted({*self.values, *segments})}
+        used = {name for each in described.values() for name, n in each.items() if n}
+        names = sorted(used, key=ipa.feature_names().index)
         values = {
-            segment: [(each or {}).get(name, UNSPECIFIED) for name in names]
+            segment: [each.get(name, UNSPECIFIED) for name in names]
             for segment, each in described.items()
-            if each or source != "ipa"
+            if each or self.source in ("letters", "none")
         }
-        bare = [segment for segment, each in described.items() if not each]
-        if bare and source == "letters":
-            shown = " ".join(map(repr, bare[:20])) + " ..." * (len(bare) > 20)
-            log.info("These symbols have no features, and so are in no class: %s", shown)
-        return cls(source, spaced, names, values)
+        return replace(self, names=names, values=values)
+
+    def overlook_all_but(self, used: str, is_dot_segment: bool = True) -> None:
+        """Overlooks each kind of optional mark that the text `used` lacks."""
+        used = unicodedata.normalize("NFD", "".join(set(used) - set("." * (not is_dot_segment))))
+        used += "".join(map(self.key, set(used)))
+        kinds = [
+            kind for kind in OPTIONAL_MARKS if kind != "stress digits" or self.source == "arpabet"
+        ]
+        self.overlooked = [k for k in kinds if not re.search(f"[{OPTIONAL_MARKS[k]}]", used)]
+
+    def described(self, segment: str) -> ipa.Features | None:
+        # The T of SAMPA is no kind of t.
+        is_other_sound = self.case == "distinctive" and segment != segment.lower()
+        return None if is_other_sound and self.source == "letters" else super().described(segment)
 
     def state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("source", "spaced", "names", "values")}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def check(self) -> None:
         if self.source not in ("table", *BUILT_IN) or self.matrix(self.values).ndim != 2:
@@ -81,12 +99,16 @@ class Alphabet:
             raise ValueError("not segments and their features")
         if not all(type(value) is int for row in self.values.values() for value in row):
             raise ValueError("not values of features")
+        writing = self.dotted, self.overlooked, self.spellings
+        check_type(writing, tuple[bool, list[str], dict[str, str]])
+        if self.case not in get_args(Case) or not OPTIONAL_MARKS.keys() >= set(self.overlooked):
+            raise ValueError("not a way of writing")
 
     def features(self, segment: str) -> list[int]:
         """The values of a segment that `read` has accepted, even one not seen in training."""
         if segment in self.values:
             return self.values[segment]
-        described = _built_in(self.source, segment) or {}
+        described = self.described(segment) or {}
         return [described.get(name, UNSPECIFIED) for name in self.names]
 
     def matrix(self, segments: Iterable[str]) -> np.ndarray:
@@ -94,73 +116,95 @@ class Alphabet:
         rows = [self.features(segment) for segment in segments]
         return np.array(rows, np.int64).reshape(len(rows), len(self.names))
 
+    def is_vowel(self, segment: str) -> bool:
+        described = self.described(segment) or ipa.features(segment, self.tables) or {}
+        return bool(described.get("syllabic"))
+
     def split(self, text: str) -> Form:
-        """The segments of a form that is written as the training forms are."""
-        return self.checked(tuple(text.split() if self.spaced else self._solid(text)), text)
+        """The segments of a form."""
+        return self.read(text).segments
 
-    def read(self, text: str) -> Written:
-        """A form that is either solid or spaced, whichever way the training forms were."""
-        text = unicodedata.normalize("NFC", text.strip())
-        edge = "/" if len(text) > 2 and text[0] == text[-1] == "/" not in self.values else ""
-        inner = text[1:-1].strip() if edge else text
-        pieces = tuple(inner.split())
-        if len(pieces) > 1:
-            spaced = self.spaced or all(len(self._solid(piece)) == 1 for piece in pieces)
-        else:
-            spaced = self.spaced and inner in self.values
-        if not spaced:
-            pieces = tuple(self._solid(inner))
-        return Written(self.checked(pieces, text), pieces, " " * spaced, edge, edge)
+    def write(self, form: Sequence[str]) -> str:
+        """A form as the training file would write it."""
+        separator = "." if self.dotted else " " * self.spaced
+        text = separator.join(map(self.spellings.get, form, form))
+        return text if separator or not text else self._finish(text)
 
-    def _solid(self, text: str) -> list[str]:
-        return self._pattern.findall(text)
+    @property
+    def writing(self) -> str:
+        return "dotted" if self.dotted else "spaced" if self.spaced else "solid"
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        phonetic = self.source in ("ipa", "table")
-        known = [*self.values, *(self._variants if phonetic and self.spaced else ())]
-        return solid_pattern(known, phonetic, self.source == "ipa" and not self.spaced)
+    def _count_pieces(self, forms: Sequence[str]) -> Counter[str]:
+        """A spaced file may have some solid forms, and a solid file some spaced ones."""
+        tokens = spaced_ipa_pattern(None).findall if self.source == "ipa" else str.split
+        apart, solid = [], []
+        for form in forms:
+            separator = "." if self.dotted and "." in form else self.separator_of(form)
+            is_token = self.spaced and is_short(form) and self.source != "arpabet"
+            if separator or (is_token and (self.source != "ipa" or ipa.is_one_sound(form))):
+                apart.append(form.replace(separator or " ", " "))
+            else:
+                solid.append(form)
+        counts = Counter(chain.from_iterable(map(tokens, apart)))
+        known = replace(self, values={token: [] for token in counts})
+        return counts + Counter(chain.from_iterable(map(known._solid.findall, solid)))
 
-    @cached_property
-    def _variants(self) -> dict[str, str]:
-        return {ipa.canonical(segment): segment for segment in reversed(self.values)}
-
-    @cached_property
-    def _accepted(self) -> set[str]:
-        return set(self.values)
-
-    def checked(self, pieces: Form, text: str) -> Form:
-        if not pieces:
-            raise InputError("a form is empty")
-        if len(pieces) > MAX_SEGMENTS:
-            raise InputError(f"{text[:30]!r}... is longer than {MAX_SEGMENTS} segments", text=text)
-        if self._accepted.issuperset(pieces):
-            return pieces
-        return tuple(s if s in self._accepted else self._new_segment(s, text) for s in pieces)
-
-    def _new_segment(self, segment: str, text: str) -> str:
-        if self.source in ("ipa", "table") and ipa.canonical(segment) in self._variants:
-            return self._variants[ipa.canonical(segment)]
-        if not _built_in(self.source, segment):
-            problem = f"unknown segment {segment!r} in {text!r}: "
-            if self.source == "table":
-                raise InputError(problem + "it is not in the feature table", text=text)
-            if self.source == "ipa":
-                advice = "train with a feature table, or with --features letters or none"
-                raise InputError(problem + f"it is not IPA. If it is meant, {advice}", text=text)
-            if not (segment[0].isalpha() or segment in _PUNCTUATION):
-                problem += "it is no letter, and no training form has it"
-                raise InputError(problem, text=text)
-            if self.source == "letters":
-                log.warning("%sno training form has it, and it is in no class.", problem)
-        self._accepted.add(segment)
-        return segment
+    def announce(self) -> None:
+        """Names the segments whose features may not be what the user expects."""
+        if self.source == "letters":
+            bare = [
+                s
+                for s in self.values
+                if not (found := self.described(s)) or (len(found) == 1 and s[1:].isalpha())
+            ]
+            _list("These symbols have no features, and so are in no class", bare)
+        if self.source == "ipa":
+            odd = [s for s in self.values if s != " " and not ipa.is_one_sound(s)]
+            _list("Each of these is read as one sound, made of its IPA letters", odd)
 
 
-def _built_in(source: str, segment: str) -> ipa.Features | None:
+def _hints(texts: Sequence[str], source: str) -> dict[str, list[int]]:
+    """The symbols that decide how others are read, before the segments are known."""
+    found = conventions.own_symbols(texts)
+    joined = "".join(texts)
     if source == "ipa":
-        return ipa.features("#" if segment == " " else segment)
-    return ipa.letter_features(segment) if source == "letters" else None
+        if conventions.has_ejective_apostrophes(texts):
+            found.add("ʼ")
+        numbered = sum(map(bool, map(re.compile("[0-9]").search, texts)))
+        if numbered > max(1, len(texts) / 2) or re.search(f"[{ipa.TONE_LETTERS}]", joined):
+            found.add(ipa.TONE_LETTERS[0])
+    elif "ʻ" in joined:
+        found.add("ʻ")
+    return {symbol: [] for symbol in found}
+
+
+def _spellings(draft: Alphabet, counts: Counter[str], typed: str, plain: str) -> dict[str, str]:
+    """Each segment, with its commonest spelling. `plain` has a character for each of `typed`."""
+    usual: dict[int, str] = {}
+    if typed != plain:
+        is_folded = draft.source != "arpabet"
+        seen = Counter(zip(plain, typed, strict=True))
+        for letter, written in sorted(seen, key=lambda pair: (seen[pair], pair)):
+            if not (is_folded and written.isupper()) and written not in scripts.MEDIAL_FORMS:
+                usual[ord(letter)] = written
+    ways = defaultdict(list)
+    for piece in sorted(counts, key=lambda piece: (-counts[piece], piece)):
+        ways[draft.key(piece) if draft.source == "ipa" else piece].append(piece)
+    if draft.source == "ipa":
+        ways.pop(".", None)
+    spelled = {}
+    for key, pieces in ways.items():
+        # Named nd, a prenasalised stop would take in every n that comes before a d.
+        raised = [piece[0] for piece in pieces if piece[0] in ipa.RAISED_NASALS]
+        spelled[raised[0] + key[1:] if raised else key] = pieces[0].translate(usual)
+    return spelled
+
+
+def _list(notice: str, segments: list[str]) -> None:
+    if segments:
+        log.info(
+            "%s: %s", notice, " ".join(map(repr, segments[:20])) + " ..." * (len(segments) > 20)
+        )
 
 
 def _table_values(table: FeatureTable) -> dict[str, list[int]]:

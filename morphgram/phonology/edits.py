@@ -12,7 +12,7 @@ import numpy as np
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.kernels import kernel
 from morphgram.arrays.ragged import Ragged
-from morphgram.phonology import Alphabet, Form
+from morphgram.phonology import Form
 from morphgram.phonology.alphabet import MAX_SEGMENTS
 
 
@@ -90,11 +90,6 @@ class EditedPairs:
         spans, starts = self.edits
         lengths = np.repeat(np.diff(self.bases.offsets), np.diff(starts))
         return np.sum(spans[:, 0] == 0) / len(self), np.sum(spans[:, 1] == lengths) / len(self)
-
-
-def spelled(alphabet: Alphabet, form: Sequence[str]) -> str:
-    """A form as the training file would write it."""
-    return (" " * alphabet.spaced).join(form)
 
 
 @kernel

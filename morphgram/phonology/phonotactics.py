@@ -7,10 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
-from morphgram.phonology import Form
-
-# No segment is empty, so this cannot be mistaken for one.
-EDGE = ""
+from morphgram.phonology import EDGE, Form
 
 
 def count_grams(forms: Iterable[Form], order: int) -> Counter[Form]:

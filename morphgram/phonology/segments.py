@@ -1,18 +1,19 @@
 """Splits written forms into segments, and writes new forms the same way."""
 
 import re
-import sys
-import unicodedata
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from difflib import SequenceMatcher
+from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
-from morphgram.phonology import ipa
+from morphgram.phonology import ipa, scripts
 
 Form: TypeAlias = tuple[str, ...]
+# The edge of a word. No segment is empty, so this cannot be mistaken for one.
+EDGE = ""
 
-# Joined in solid IPA even without a tie bar. ts and pf are as often two segments.
-_IPA_DIGRAPHS = r"t[ʃɕ]|d[ʒʑ]|ʈʂ|ɖʐ|[aɑɔeo][ɪʊ]|əʊ|ɔʏ"
+_PITCH = f"[ꜜꜛ↓↑]?[{ipa.TONE_LETTERS}][\u0324\u0330ˤˀ]*"
+_TONE = f"{_PITCH}(?: ?{_PITCH})*"
 
 
 class Written(NamedTuple):
@@ -23,14 +24,29 @@ class Written(NamedTuple):
     separator: str = ""
     opening: str = ""
     closing: str = ""
+    # The text of a new segment, where that is not the segment itself.
+    spellings: Mapping[str, str] = MappingProxyType({})
+    # Puts back what reading undid, such as capitals and syllable blocks.
+    finish: Callable[[str], str] = str
 
     def write(self, form: Form) -> str:
-        """Writes a related form, keeping the text of the segments that it shares at each end."""
-        if self.pieces is not self.segments:
-            start, end = shared_ends(self.segments, form)
-            kept = self.pieces[len(self.pieces) - end :]
-            form = (*self.pieces[:start], *form[start : len(form) - end], *kept)
-        return f"{self.opening}{self.separator.join(form)}{self.closing}"
+        """Writes a related form, keeping the text of the segments that it shares."""
+        return self.joined(self.pieces_of(form))
+
+    def pieces_of(self, form: Form) -> Sequence[str]:
+        spell = self.spellings.get
+        if self.pieces is self.segments and not self.spellings:
+            return form
+        start, end = shared_ends(self.segments, form)
+        own, new = self.segments[start : len(self.segments) - end], form[start : len(form) - end]
+        middle = list(map(spell, new, new))
+        if len(own) > 1 and len(new) > 1 and tuple(self.pieces) != self.segments:
+            for at, to, size in SequenceMatcher(None, own, new, False).get_matching_blocks():
+                middle[to : to + size] = self.pieces[start + at : start + at + size]
+        return [*self.pieces[:start], *middle, *self.pieces[len(self.pieces) - end :]]
+
+    def joined(self, pieces: Sequence[str]) -> str:
+        return f"{self.opening}{self.finish(self.separator.join(pieces))}{self.closing}"
 
 
 def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int, int]:
@@ -49,20 +65,38 @@ def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int,
 def solid_pattern(
     inventory: Collection[str], phonetic: bool, digraphs: bool = False
 ) -> re.Pattern[str]:
-    """Finds segments by longest match against `inventory`, and otherwise by grapheme."""
+    """Finds segments by longest match against `inventory`, and otherwise a letter at a time."""
     known = sorted((s for s in inventory if len(s) > 1), key=lambda s: (-len(s), s))
-    starts = [*map(re.escape, known), *[_IPA_DIGRAPHS] * digraphs, "."]
-    marks = _combining_marks() + (ipa.modifiers() + ":" if phonetic else "")
-    own = "".join(s for s in inventory if len(s) == 1)
-    unless_own = f"(?![{re.escape(own)}])" if own else ""
-    glide = "|.[\u032f\u0311]" if digraphs else ""
+    starts = "|".join([*map(re.escape, known), *[ipa.DIGRAPHS] * digraphs, "."])
+    unless_own = _unless_segment(inventory)
+    if not phonetic:
+        return re.compile(f"(?:{starts})(?:{unless_own}[{scripts.ACCENTS}])*", re.S)
+    # A raised nasal, or an ʰ after a vowel, belongs to the obstruent that follows it.
+    obstruent = f"[{ipa.symbols('stop', 'fricative')}ʧʤʦʣʨʥ]"
+    after_vowel = f"(?<=[{ipa.symbols('vowel', 'long')}à-æè-ïò-öù-ý\u0300-\u0304])"
+    leading = f"(?:[{ipa.RAISED_NASALS}]|{after_vowel}ʰ){obstruent}"
+    marks = f"{unless_own}(?!{leading})[{scripts.ACCENTS}{ipa.modifiers()}:]"
+    glide = f"|[^{ipa.STRESS_MARKS}.][\u032f\u0311]" if digraphs else ""
     return re.compile(
-        f"(?:{'|'.join(starts)})(?:[{ipa.TIES}].{glide}|{unless_own}[{marks}])*", re.S
+        f"{_TONE}|[{ipa.STRESS_MARKS}.]|(?:{unless_own}[{ipa.modifiers()}])*"
+        f"(?:{starts})(?:[{ipa.TIES}].{glide}|{marks})*",
+        re.S,
     )
 
 
-@cache
-def _combining_marks() -> str:
-    # Marks beyond the Basic Multilingual Plane are too rare to be worth the search.
-    characters = map(chr, range(0x300, min(sys.maxunicode, 0xFFFF)))
-    return "".join(c for c in characters if unicodedata.category(c)[0] == "M")
+def spaced_ipa_pattern(inventory: Collection[str] | None) -> re.Pattern[str]:
+    """Finds tokens. Stress marks, syllable dots and tones are apart, however they are spaced.
+
+    A lone modifier, as in `a ː`, joins its letter, unless the inventory has it or is not yet known.
+    """
+    apart = f"{ipa.STRESS_MARKS}.{ipa.TONE_LETTERS}"
+    lone = (
+        "" if inventory is None else f"(?: {_unless_segment(inventory)}[{ipa.modifiers()}](?!\\S))*"
+    )
+    return re.compile(f"{_TONE}|[{apart}]|[^ {apart}]+{lone}")
+
+
+def _unless_segment(inventory: Collection[str]) -> str:
+    mark = re.compile(f"[{scripts.ACCENTS}{ipa.modifiers()}:]")
+    own = "".join(filter(mark.fullmatch, inventory))
+    return f"(?![{own}])" if own else ""

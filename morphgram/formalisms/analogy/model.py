@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
+from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, compress, groupby
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -12,18 +13,20 @@ import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
 from morphgram.arrays.table import Table, from_rows
-from morphgram.formalisms.analogy.transfer import UNIT, analogize, segment_distances
+from morphgram.formalisms.analogy.transfer import UNIT, analogize, mean_distance, segment_distances
 from morphgram.models.base import option
 from morphgram.models.pair import PairData, PairModel
 from morphgram.models.results import Output
 from morphgram.phonology import Form
-from morphgram.phonology.edits import EditedPairs, spelled
+from morphgram.phonology.edits import EditedPairs
 
 # Any form can be scored, but `wug` lists only those with this share of the best one's score.
 LISTED_SHARE = 0.005
 # Attention to an edge halves with each segment further from it.
 _ATTENTION_DECAY = 0.5
 _LARGEST_SETTING = 1000
+# 32 MB of them.
+_COSTS_KEPT = 1 << 22
 
 Result = TypeVar("Result")
 
@@ -57,7 +60,7 @@ class Analogy(PairModel):
     indel: float = option(0.7, "The cost of an unaligned segment; an average swap costs 1.")
     attention: float = option(3.0, "Extra weight on the edges at which words change.")
     weighting: Literal["type", "token", "log"] = option(
-        "type", "A row counts once, its frequency, or ln(1 + frequency)."
+        "type", "A row counts as a type, its frequency, or ln(1 + frequency)."
     )
 
     def __post_init__(self) -> None:
@@ -69,10 +72,10 @@ class Analogy(PairModel):
     def learn(self, data: PairData) -> None:
         if data.illicit:
             log.warning("analogy learns no phonology, so the illicit sequences are not used.")
-        weights = np.ones(len(data.bases))
+        weights = data.weights
         if self.weighting != "type":
             for row in np.flatnonzero(np.isnan(data.frequencies)):
-                base = spelled(self.alphabet, data.bases[row])
+                base = self.alphabet.write(data.bases[row])
                 raise InputError(
                     f"{self.weighting} weighting needs frequencies, and {base!r} has none"
                 )
@@ -96,8 +99,10 @@ class Analogy(PairModel):
     def votes(self, base: Form) -> Votes:
         """Every form that some known word suggests for `base`."""
         lexicon = self.lexicon
-        symbols = [*lexicon.symbols, *(s for s in dict.fromkeys(base) if s not in self._known)]
-        numbers = np.array([symbols.index(segment) for segment in base], np.int32)
+        unknown = [s for s in dict.fromkeys(base) if s not in self._known]
+        symbols = [*lexicon.symbols, *unknown]
+        number_of = ChainMap(self._known, {s: n for n, s in enumerate(unknown, len(self._known))})
+        numbers = np.array([number_of[segment] for segment in base], np.int32)
         attention = self._attention(len(base)) / UNIT
         swaps = np.column_stack([self._swaps(segment) for segment in base]) * attention[1::2]
         distances, suggested, segments, starts = analogize(
@@ -153,7 +158,7 @@ class Analogy(PairModel):
         return EditedPairs(**self.lexicon_)
 
     def _written(self, index: int) -> list[str]:
-        return [spelled(self.alphabet, form) for form in self.lexicon.pair(index)]
+        return [self.alphabet.write(form) for form in self.lexicon.pair(index)]
 
     def _attention(self, length: int) -> np.ndarray:
         """The weight of each place in a base: before the first segment, on it, after it..."""
@@ -161,28 +166,32 @@ class Analogy(PairModel):
         at_start, at_end = self.lexicon.edge_shares
         return 1 + self.attention * (at_start * fading + at_end * fading[::-1])
 
-    def _swaps(self, segment: str) -> np.ndarray:
-        """The cost of aligning a segment with each known one."""
-        distances = self._known.get(segment)
-        if distances is None:
-            distances = self._distances([segment])[0]
-        return distances / self._mean_distance
-
     @cached_property
-    def _known(self) -> dict[str, np.ndarray]:
+    def _swaps(self) -> Callable[[str], np.ndarray]:
+        """The cost of aligning a segment with each known one.
+
+        A table of all these would not fit in memory for a script with thousands of characters.
+        """
         symbols = self.lexicon.symbols
-        return dict(zip(symbols, self._distances(symbols), strict=True))
+        kinds, kind_of, counts = np.unique(
+            self.alphabet.matrix(symbols), axis=0, return_inverse=True, return_counts=True
+        )
+        # Dividing by it makes the settings mean the same under any feature table.
+        mean = mean_distance(kinds, counts)
+
+        @lru_cache(maxsize=_COSTS_KEPT // len(symbols) + 1)
+        def swaps(segment: str) -> np.ndarray:
+            (features,) = self.alphabet.matrix([segment])
+            distances = segment_distances(features, kinds)[kind_of.ravel()]
+            if segment in self._known:
+                distances[self._known[segment]] = 0
+            return distances / mean
+
+        return swaps
 
     @cached_property
-    def _mean_distance(self) -> float:
-        """Dividing by it makes the settings mean the same under any feature table."""
-        count = len(self._known)
-        return float(np.sum(list(self._known.values()))) / (count * (count - 1)) if count > 1 else 1
-
-    def _distances(self, segments: list[str]) -> np.ndarray:
-        symbols, matrix = self.lexicon.symbols, self.alphabet.matrix
-        same = np.array(segments)[:, None] == np.array(symbols)
-        return segment_distances(matrix(segments), matrix(symbols), same)
+    def _known(self) -> dict[str, int]:
+        return {symbol: number for number, symbol in enumerate(self.lexicon.symbols)}
 
 
 def once_per_base(

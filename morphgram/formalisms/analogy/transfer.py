@@ -11,19 +11,27 @@ from morphgram.phonology.alphabet import MAX_SEGMENTS
 UNIT = 2.0**-20
 
 
-def segment_distances(features: np.ndarray, known: np.ndarray, same: np.ndarray) -> np.ndarray:
-    """How much each row of `features` differs from each row of `known`, from 0 to 1.
+def segment_distances(features: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """How much a segment differs from another with each row of `known`, from 0 to 1.
 
     It is the mean difference over the features that either segment specifies. A scalar feature
-    counts in proportion to its range in `known`. Being the `same` segment is one more feature.
+    counts in proportion to its range in `known`. Being another segment is one more difference.
     """
-    ranges = np.ma.masked_equal(known, UNSPECIFIED).ptp(0).filled(1).clip(1) if known.size else 1
-    distances = np.empty((len(features), len(known)))
-    for index, row in enumerate(features):
-        own, other = row != UNSPECIFIED, known != UNSPECIFIED
-        gaps = np.where(own & other, np.minimum(abs(row - known) / ranges, 1), own != other)
-        distances[index] = (gaps.sum(1) + ~same[index]) / ((own | other).sum(1) + 1)
-    return distances
+    own, other = features != UNSPECIFIED, known != UNSPECIFIED
+    highest = known.max(0)
+    ranges = (highest - np.where(other, known, highest).min(0)).clip(1)
+    gaps = np.where(own & other, np.minimum(abs(features - known) / ranges, 1), own != other)
+    return (gaps.sum(1) + 1) / ((own | other).sum(1) + 1)
+
+
+def mean_distance(kinds: np.ndarray, counts: np.ndarray) -> float:
+    """That between two different segments, where so many have each row of features."""
+    total = 0.0
+    for kind, count in enumerate(counts.tolist()):
+        distances = segment_distances(kinds[kind], kinds)
+        total += count * (distances @ counts - distances[kind])
+    size = int(counts.sum())
+    return total / (size * (size - 1)) if size > 1 else 1
 
 
 @kernel

@@ -12,6 +12,8 @@ from morphgram.phonology import Form
 from morphgram.phonology.classes import NaturalClasses
 
 EDGE, SEGMENT, MORE = 1, 2, 4
+# The edge of the word in an illicit sequence or a rewrite. No form has a line break.
+WORD_EDGE = "\n"
 _FLAGS = 3
 _PRIVATE_USE = 0xF0000
 
@@ -20,10 +22,12 @@ class Spelling(dict[str, str]):
     """One character for each segment, so that forms are strings. Most stand for themselves."""
 
     def __init__(self, inventory: Iterable[str]) -> None:
-        self.segments: dict[str, str] = {}
+        self.segments: dict[str, str] = {WORD_EDGE: ""}
         self.encode(inventory)
 
     def __missing__(self, segment: str) -> str:
+        if not segment:
+            return WORD_EDGE
         own = len(segment) == 1 and ord(segment) < _PRIVATE_USE
         self[segment] = character = segment if own else chr(_PRIVATE_USE + len(self))
         self.segments[character] = segment

@@ -15,12 +15,12 @@ def ceilings(
     rules: Rules, counts: np.ndarray, cells: Sequence[Cell], tails: Tails, confidence: float
 ) -> np.ndarray:
     """For each rule, the least upper confidence limit of what a narrower rule leaves of it."""
-    scope, hits = counts[:2].astype(np.int64)
+    scope, hits = counts[0].astype(np.int64), counts[1]
     changes = int(rules.change.max(initial=0)) + 1
     numbers = {cell: number for number, cell in enumerate(cells)}
     wider = [list(_wider_cells(cell, numbers, tails)) for cell in cells]
     # A narrower rule is tried on a wider cell as a word would be. Many look the same from there.
-    narrower: set[tuple[int, int, int, int]] = set()
+    narrower: set[tuple[int, int, int, float]] = set()
     columns = (
         rules.cell.tolist(),
         rules.change.tolist(),
@@ -39,7 +39,7 @@ def ceilings(
     if not narrower:
         return ceiling
     keys, bit_sets, *records = zip(*narrower, strict=True)
-    inner_scope, inner_hits = np.array(records)
+    inner_scope, inner_hits = map(np.array, records)
     matcher = Matcher(rules.tails, bit_sets, np.full(len(keys), -1), 2 * tails.width)
     t = quantiles(np.arange(scope.max() + 1), confidence)
     rule_keys = rules.cell * changes + rules.change

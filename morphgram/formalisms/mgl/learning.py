@@ -18,6 +18,7 @@ from morphgram.formalisms.mgl.index import Cell, CellIndex, Visit
 from morphgram.formalisms.mgl.matching import Matcher
 from morphgram.formalisms.mgl.multisite import multisite_changes
 from morphgram.formalisms.mgl.repairs import Repairs, learn_rewrites
+from morphgram.models.pair_data import TYPE_DECIMALS
 
 MAX_RULES = 10_000_000
 
@@ -69,10 +70,13 @@ class Learner:
                 if self.repairs.output(site, replacements) == derived != site.apply(replacements):
                     self._words[change].add(site[:2])
 
-    def learn_rules(self, frequencies: np.ndarray, two_classes: int) -> tuple[Rules, np.ndarray]:
-        """The rules that have hits, and rows of their scope, hits, token scope and token hits."""
+    def learn_rules(self, weights: np.ndarray, two_classes: int) -> tuple[Rules, np.ndarray]:
+        """The rules that have hits, and rows of their scope, hits, token scope and token hits.
+
+        `weights` has a row of each pair's types, and one of its tokens.
+        """
         rules = self._generalize(two_classes)
-        distinct, visits, successes = self._walk(frequencies)
+        distinct, visits, successes = self._walk(weights)
         cells = np.array([cell for cell, _, _ in distinct], int)
         earlier = np.array([distinct.get(previous, -1) for _, _, previous in distinct], int)
         probes = [bits for _, bits, _ in distinct]
@@ -85,7 +89,8 @@ class Learner:
         hits = _totals(found, successes, len(rules.cell))
         # Fractional frequencies summed in two orders can differ in the last place.
         counts = np.array([scope[0], hits[0], scope[1], np.minimum(hits[1], scope[1])])
-        kept = np.flatnonzero(hits[0])
+        counts[:2] = counts[:2].round(TYPE_DECIMALS)
+        kept = np.flatnonzero(counts[1])
         tails = [rules.tails[number] for number in kept.tolist()]
         return Rules(rules.cell[kept], rules.change[kept], tails), counts[:, kept]
 
@@ -127,7 +132,7 @@ class Learner:
         tails = [context for _, _, found in blocks for context in found]
         return Rules(cells.repeat(sizes), changes.repeat(sizes), tails)
 
-    def _walk(self, frequencies: np.ndarray) -> tuple[dict[Visit, int], _Tally, _Tally]:
+    def _walk(self, weights: np.ndarray) -> tuple[dict[Visit, int], _Tally, _Tally]:
         """Takes every word through the index. Words that make the same visit are counted as one.
 
         Gives the number of each distinct visit, and tallies of visits, and of visits together
@@ -145,7 +150,7 @@ class Learner:
                     visited.extend((row, number))
                     for change in right:
                         succeeded.extend((row, number, change))
-        return numbers, _tally(visited, 2, frequencies), _tally(succeeded, 3, frequencies)
+        return numbers, _tally(visited, 2, weights), _tally(succeeded, 3, weights)
 
     def _right_changes(
         self, site: Site, options: dict[tuple[str, ...], int], derived: str
@@ -198,13 +203,13 @@ def words_by_placement(pairs: Sequence[tuple[str, str]], affix: str, step: int) 
     return words
 
 
-def _tally(flat: array[int], columns: int, frequencies: np.ndarray) -> _Tally:
+def _tally(flat: array[int], columns: int, weights: np.ndarray) -> _Tally:
     """Sums records of a training row and then an event."""
     rows, *events = np.array(flat).reshape(-1, columns).T
     shape = [column.max(initial=0) + 1 for column in events]
     distinct, which = np.unique(np.ravel_multi_index(events, shape), return_inverse=True)
-    weights = np.array([np.bincount(which), np.bincount(which, frequencies[rows])], float)
-    return _Tally(np.array(np.unravel_index(distinct, shape)), weights)
+    totals = np.array([np.bincount(which, each[rows]) for each in weights], float)
+    return _Tally(np.array(np.unravel_index(distinct, shape)), totals)
 
 
 def _totals(found: Iterable[tuple[np.ndarray, np.ndarray]], tally: _Tally, size: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -22,6 +22,7 @@ from morphgram.formalisms.mgl.rule_text import Notation
 from morphgram.formalisms.mgl.state import all_counts, rule_state
 from morphgram.models.base import option
 from morphgram.models.pair import PairData, PairModel
+from morphgram.models.pair_data import shown_count
 from morphgram.models.results import Output
 from morphgram.phonology import Form, Written
 from morphgram.phonology.classes import NaturalClasses
@@ -38,8 +39,15 @@ class MGL(PairModel):
     kind = "mgl"
     statistics = statistics.STATISTICS
     presets: ClassVar[dict[str, dict[str, Any]]] = {
-        "plain": {"confidence": 0.75, "multisite": False, "phonology": False, "two_classes": 0},
+        "plain": {
+            "variants": "separate",
+            "confidence": 0.75,
+            "multisite": False,
+            "phonology": False,
+            "two_classes": 0,
+        },
         "ah2003": {
+            "variants": "separate",
             "confidence": 0.55,
             "multisite": False,
             "doppelgangers": True,
@@ -107,9 +115,9 @@ class MGL(PairModel):
             and not placed
         ):
             log.warning("No phonology is learned: that needs a list of illicit sequences.")
-        frequencies = np.nan_to_num(data.frequencies)
-        rules, found = learner.learn_rules(frequencies, self.two_classes)
-        counts = all_counts(learner, rules, found, frequencies, self.confidence)
+        weights = np.array([data.weights, np.nan_to_num(data.frequencies)])
+        rules, found = learner.learn_rules(weights, self.two_classes)
+        counts = all_counts(learner, rules, found, weights, self.confidence)
         # Otherwise be- would lend its lack of ge- to every word in b.
         if self.impugnment or placed:
             most = ceilings(rules, found, learner.cells, self._tails, self.upper_confidence)
@@ -145,9 +153,9 @@ class MGL(PairModel):
         counts = self.rules.counts
 
         @cache
-        def columns(rank: int) -> tuple[float, str, int, int, int]:
+        def columns(rank: int) -> tuple[float, str, int, float, int]:
             n = ranking.order.item(rank)
-            scope, hits = counts.scope.item(n), counts.hits.item(n)
+            scope, hits = counts.scope.item(n), shown_count(counts.hits.item(n))
             return ranking.scores.item(n), self._text(n), scope, hits, n
 
         found = [
@@ -166,7 +174,7 @@ class MGL(PairModel):
 
     def explain(
         self,
-        bases: str | Iterable[str],
+        bases: Any,
         k: int | None = None,
         statistic: str | None = None,
         words: int = 10,
@@ -221,7 +229,7 @@ class MGL(PairModel):
                 raise OptionError("only the English default has separate rules for sound")
             return self.spoken.rule_table(base, statistic)
         statistic = self.chosen_statistic(statistic)
-        model, written = (self, None) if base is None else self.read_bases([base])[base]
+        model, written = (self, None) if base is None else self.read_base(base)
         shown = base, written, statistic, self.impugnment or bool(model.placer)
         table = model._rule_table(*shown)
         return placement.listed(table, model.placer._rule_table(*shown)) if model.placer else table
@@ -266,7 +274,7 @@ class MGL(PairModel):
         summary = super().summary() | {"rules": len(self.rules), "rewrites": len(self.rewrites)}
         if self.companion and self.placer:
             summary["rules"] += len(self.placer.rules)
-            summary["companion"] = (" " * self.alphabet.spaced).join(self.companion.affix)
+            summary["companion"] = self.alphabet.write(self.companion.affix)
         return summary
 
     def check_state(self) -> None:
@@ -293,7 +301,7 @@ class MGL(PairModel):
             own, affixed = map(placer._tails.spelling.decode, placer.rules.rows[row])
             place = self.companion.split(base, affixed)[1] if own == base else None
             derived = self.companion.insert(base, derived, place) or derived
-        return " → ".join(map((" " * self.alphabet.spaced).join, (base, derived)))
+        return " → ".join(map(self.alphabet.write, (base, derived)))
 
     def _text(self, number: int, rule: ruleset.Rule | None = None) -> str:
         if number not in self._texts:

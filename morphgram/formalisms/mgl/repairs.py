@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from morphgram.formalisms.mgl.changes import Site
+from morphgram.formalisms.mgl.contexts import WORD_EDGE
 from morphgram.phonology import shared_ends
 
 # The repairs small enough to learn: the sizes of a fault and of what replaces it, and how many
@@ -25,13 +26,14 @@ class Repairs:
     def __init__(self, rewrites: dict[str, str]) -> None:
         self.rewrites = rewrites
         self._faults = _any_of(rewrites)
+        self._edge = _edge_of(rewrites)
 
     def output(self, site: Site, replacements: tuple[str, ...]) -> str:
         """A change's output, mended. Sequences that the base already had are left alone."""
         form = site.apply(replacements)
-        if not self._faults.search(form):
+        if not self._faults.search(edged := f"{self._edge}{form}{self._edge}"):
             return form
-        changed = _changed_spans(site, replacements)
+        form, changed = edged, _changed_spans(site, replacements, len(self._edge))
         for _ in range(_MOST_REWRITES):
             fault = next(_touching(self._faults, form, changed), None)
             if not fault:
@@ -42,24 +44,25 @@ class Repairs:
             at, growth = fault.start() + start, len(new) - len(old)
             changed = [(a + growth * (a > at), b + growth * (b > at)) for a, b in changed]
             changed.append((at, fault.end() + growth - end))
-        return form
+        return form.replace(WORD_EDGE, "")
 
 
 def learn_rewrites(
-    attempts: Iterable[tuple[Site, Iterable[tuple[str, ...]], str]], illicit: Iterable[str]
+    attempts: Iterable[tuple[Site, Iterable[tuple[str, ...]], str]], illicit: Collection[str]
 ) -> dict[str, str]:
     """From sites, the replacements to try there, and the true forms.
 
     Each faulty stretch gets the rewrite that mends the most words, whatever their order.
     """
-    banned = _any_of(illicit)
+    banned, edge = _any_of(illicit), _edge_of(illicit)
     votes: Counter[tuple[str, str]] = Counter()
-    for site, options, derived in attempts:
+    for site, options, attested in attempts:
+        derived = f"{edge}{attested}{edge}"
         for replacements in options:
-            form = site.apply(replacements)
+            form = f"{edge}{site.apply(replacements)}{edge}"
             if abs(len(form) - len(derived)) > 1 or form == derived or not banned.search(form):
                 continue
-            changed = _changed_spans(site, replacements)
+            changed = _changed_spans(site, replacements, len(edge))
             faults = [fault.span() for fault in _touching(banned, form, changed)]
             for start, end, new in _stretches(form, derived):
                 if any(start <= a and b <= end for a, b in faults) and not banned.search(new):
@@ -89,9 +92,14 @@ def _any_of(sequences: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
 
-def _changed_spans(site: Site, replacements: tuple[str, ...]) -> list[tuple[int, int]]:
+def _edge_of(sequences: Iterable[str]) -> str:
+    """What to put around a form, for these sequences to be found in it."""
+    return WORD_EDGE * any(WORD_EDGE in sequence for sequence in sequences)
+
+
+def _changed_spans(site: Site, replacements: tuple[str, ...], start: int) -> list[tuple[int, int]]:
     spans = []
-    end = 0
+    end = start
     for kept, new in zip(site.kept, replacements, strict=False):
         end += len(kept) + len(new)
         spans.append((end - len(new), end))

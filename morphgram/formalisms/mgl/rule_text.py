@@ -20,7 +20,7 @@ class Notation:
 
     def form(self, text: str) -> str:
         """A form, written as the training forms were."""
-        return (" " * self.alphabet.spaced).join(self.tails.spelling.decode(text))
+        return self.alphabet.write([s or "#" for s in self.tails.spelling.decode(text)])
 
     def change(self, change: Change) -> str:
         edits = zip(change.frame, change.replacements, strict=True)
@@ -54,7 +54,7 @@ class Notation:
         return list(filter(None, [self._literals(literals), self._tail(side.tail), last]))
 
     def _written_literals(self, text: str) -> str:
-        segments = self.tails.spelling.decode(text)
+        segments = [self.alphabet.spellings.get(s, s) for s in self.tails.spelling.decode(text)]
         solid = not self.alphabet.spaced and self.alphabet.source in ("letters", "none")
         return ("" if solid else " ").join(segment.replace(" ", "␣") for segment in segments)
 

@@ -1,8 +1,9 @@
 """Reads a rule set from text: `ɪ → ʌ / X {l, r} __ ŋ # [6/10]`."""
 
+import dataclasses
 import itertools
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ from morphgram.formalisms.mgl.repairs import Repairs
 from morphgram.formalisms.mgl.state import all_counts, rule_state
 from morphgram.formalisms.notation import literals
 from morphgram.formalisms.notation.lines import Line
-from morphgram.phonology import Form
-from morphgram.phonology.alphabet import MAX_SEGMENTS, Alphabet
+from morphgram.phonology import EDGE, Form
+from morphgram.phonology.alphabet import MAX_SEGMENTS
 from morphgram.phonology.classes import NaturalClasses
 
 _CERTAIN = Record(0, 0, 0, 0, 1.0)
@@ -47,12 +48,15 @@ def read_mgl(text: str, source: str | None) -> MGL:
     lines = list(NOTATION.lines(text, source))
     settings = [line for line in lines if line.tree[0] == "setting"]
 
+    # Counts that were written down without this setting had a type for each pair.
+    unfitted = partial(literals.configured, MGL, settings, variants="separate")
+
     def read(section: list[Line]) -> MGL:
         main, placing = _divided(section, "companion")
-        model = _Reader(literals.configured(MGL, settings), main).model(source)
-        model.remember_stress([model.rules.tails.spelling.decode(b) for b, _ in model.rules.rows])
+        model = _Reader(unfitted(), main).model(source)
+        model.remember_bases([model.rules.tails.spelling.decode(b) for b, _ in model.rules.rows])
         if placing:
-            reader = _Reader(literals.configured(MGL, settings), placing)
+            reader = _Reader(unfitted(), placing)
             model.companion_ = reader.companion(placing[0])
             model.placer_ = reader.model(source).learned_state()
         return model
@@ -75,12 +79,14 @@ def _divided(lines: list[Line], directive: str) -> tuple[list[Line], list[Line]]
 class _Reader:
     def __init__(self, unfitted: MGL, lines: list[Line]) -> None:
         self.unfitted = unfitted
-        alphabet = read_alphabet(lines, unfitted.segments == "spaced")
+        alphabet = read_alphabet(lines, unfitted.segments)
         self.alphabet, self.classes = alphabet, NaturalClasses(alphabet)
         self.split = cache(lambda text, is_one: split(alphabet, text, is_one))
         self.described = cache(lambda token: segments_with(token, alphabet))
         self.listed, self.is_class = cache(self._listed), cache(self._is_class)
         self.used: set[str] = set()
+        # Those that no form has. A class may list segments of the table that training lacked.
+        self.only_listed: set[str] = set()
         self.rules: list[Rule] = []
         self.pairs: list[tuple[Form, Form, float]] = []
         self.rewrites: dict[Form, Form] = {}
@@ -104,10 +110,20 @@ class _Reader:
         self.pairs.append((*forms, np.nan if counts is None else line.values[counts].at_most))
 
     def rewrite(self, line: Line, old: Any, arrow: int, new: Any) -> None:
-        fault = self._form(line, old)
+        fault = self._stretch(line, old)
         if not fault or fault in self.rewrites:
             raise line.error("a rewrite replaces some segments that no rewrite above does", arrow)
-        self.rewrites[fault] = self._form(line, new)
+        self.rewrites[fault] = self._stretch(line, new)
+
+    def _stretch(self, line: Line, stretch: Any) -> Form:
+        """A form that may begin or end with the edge of the word."""
+        items = list(stretch[1:])
+        start = (EDGE,) if items and items[0][0] == "closed" and items.pop(0) else ()
+        end = (EDGE,) if items and items[-1][0] == "closed" and items.pop() else ()
+        for kind, at in items:
+            if kind in ("open", "closed"):
+                raise line.error("a rewrite has segments, and perhaps # at an end", at)
+        return (*start, *self._form(line, ("form", *items)), *end)
 
     def rule(self, line: Line, *parts: Any) -> None:
         *written, counts = parts
@@ -158,6 +174,7 @@ class _Reader:
             if len(found) > MAX_SEGMENTS:
                 raise line.error(f"a form has at most {MAX_SEGMENTS} segments", at)
         self.used.update(found)
+        self.only_listed.difference_update(found)
         return found
 
     def _side(self, line: Line, side: Any, direction: int) -> Side:
@@ -189,6 +206,7 @@ class _Reader:
 
     def _listed(self, members: Form) -> Form:
         found = tuple(segment for member in members for segment in self.split(member, True))
+        self.only_listed.update(set(found) - self.used if self.alphabet.source == "table" else ())
         self.used.update(found)
         return found
 
@@ -206,7 +224,9 @@ class _Reader:
             raise InputError(f"there are no rules, such as {EXAMPLE}", source)
         known = self.alphabet
         new = {segment: known.features(segment) for segment in sorted(self.used)}
-        alphabet = Alphabet(known.source, known.spaced, known.names, known.values | new)
+        alphabet = dataclasses.replace(known, values=known.values | new)
+        if not alphabet.tables:
+            alphabet.overlook_all_but("".join(self.used - self.only_listed))
         model = self.unfitted
         model.start_fitting(source, len(self.pairs))
         model.alphabet_ = alphabet.state()
@@ -244,7 +264,10 @@ class _Reader:
         records = np.array([row[3] for row in rows], float).reshape(-1, len(Record._fields)).T
         frequencies = np.array([frequency for _, _, frequency in self.pairs], float)
         confidence = self.unfitted.confidence
-        counts = all_counts(learner, rules, records[:4], np.nan_to_num(frequencies), confidence)
+        bases, derived = ([pair[side] for pair in self.pairs] for side in (0, 1))
+        types = self.unfitted.weights_of(bases, derived, frequencies)
+        weights = np.array([types, np.nan_to_num(frequencies)])
+        counts = all_counts(learner, rules, records[:4], weights, confidence)
         adjusted = counts.adjusted[: len(rows)]
         adjusted[:] = np.where(records[0], np.minimum(adjusted, records[4]), records[4])
         return rule_state(learner, rules, frequencies) | {"counts": counts._asdict()}

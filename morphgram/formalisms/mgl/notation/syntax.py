@@ -14,6 +14,7 @@ DIRECTIVES = {
     "%alphabet": "ipa spaced",
     "%features": "syllabic voice",
     "%segment": "b 0 1",
+    "%written": "tʃ t͡ʃ",
     "%spoken": "",
     "%companion": "before ge",
 }
@@ -48,8 +49,8 @@ def _record(token: str) -> Record:
     record = Record(*map(literals.number, parts))
     if record.hits > record.scope or record.token_hits > record.token_scope:
         raise ValueError("counts are hits/scope, so the first cannot be more than the second")
-    if record.hits % 1 or record.scope % 1 or not 1 <= record.scope <= MAX_SCOPE:
-        raise ValueError(f"hits and scope are whole numbers, the scope from 1 to {MAX_SCOPE:,}")
+    if record.scope % 1 or not 1 <= record.scope <= MAX_SCOPE:
+        raise ValueError(f"the scope is a whole number from 1 to {MAX_SCOPE:,}")
     return record
 
 

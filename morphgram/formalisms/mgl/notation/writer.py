@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from morphgram.formalisms.mgl.contexts import WORD_EDGE
 from morphgram.formalisms.mgl.notation.alphabet import split
 from morphgram.formalisms.mgl.notation.syntax import (
     NOTATION,
@@ -52,7 +53,7 @@ class _Writer:
         sections = {
             "Rules, with hits/scope": self._rule_lines(),
             "Repairs of illicit sequences": (
-                f"%rewrite {form(old)} → {form(new) or '∅'}"
+                f"%rewrite {self._stretch(old)} → {self._stretch(new) or '∅'}"
                 for old, new in state["rewrites"].items()
             ),
             "Training pairs. Each is also a rule for its own base": (
@@ -71,11 +72,18 @@ class _Writer:
 
     def _alphabet_lines(self) -> Iterator[str]:
         alphabet = self.alphabet
-        yield f"%alphabet {alphabet.source} {'spaced' if alphabet.spaced else 'solid'}"
+        style = alphabet.tables or alphabet.case
+        yield f"%alphabet {alphabet.source} {alphabet.writing} {style}"
         yield " ".join(["%features", *map(_segment, alphabet.names)])
         for segment, row in alphabet.values.items():
             values = (UNSPECIFIED_MARK if value == UNSPECIFIED else str(value) for value in row)
             yield " ".join(["%segment", _segment(segment), *values])
+        for segment, text in alphabet.spellings.items():
+            yield f"%written {_segment(segment)} {_segment(text)}"
+
+    def _stretch(self, text: str) -> str:
+        start, end = ("#" * (edge == WORD_EDGE) for edge in (text[:1], text[1:][-1:]))
+        return " ".join(filter(None, [start, self.form(text.strip(WORD_EDGE)), end]))
 
     def _rule_lines(self) -> Iterator[str]:
         counts = self.rules.counts
@@ -84,7 +92,7 @@ class _Writer:
         columns = (*counts[:4], counts.adjusted, limits)
         rows = zip(range(self.rules.generalized), *(c.tolist() for c in columns), strict=False)
         for number, scope, hits, token_scope, token_hits, adjusted, limit in rows:
-            parts = [f"{hits}/{scope}" if scope else written_number(adjusted)]
+            parts = [f"{written_number(hits)}/{scope}" if scope else written_number(adjusted)]
             if scope and has_tokens and (token_hits, token_scope) != (hits, scope):
                 parts.append(f"tokens {written_number(token_hits)}/{written_number(token_scope)}")
             # Only impugnment puts a score so far below the limit; rounding may put it a little.
