@@ -2,7 +2,9 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from corpora_tools.conversion_settings import Settings
@@ -11,12 +13,12 @@ from corpora_tools.derivations import affix_pairs
 from corpora_tools.errors import OptionError, require_choice
 from corpora_tools.formats.celex.database import holds_word_forms, is_database
 from corpora_tools.formats.celex.paradigms import celex_pairs
-from corpora_tools.formats.java import read_learner_file, sibling
+from corpora_tools.formats.java import read_learner_file
 from corpora_tools.formats.java_writer import write_learner_files
 from corpora_tools.formats.known import FORMATS, recognise, recognise_table
 from corpora_tools.formats.segmentations import read_segmentations
 from corpora_tools.formats.unimorph import unimorph_pairs
-from corpora_tools.io.files import Document, FilePath, suffix
+from corpora_tools.io.files import Document, FilePath, display_name, suffix
 from corpora_tools.io.tables import has_header, write_table
 from corpora_tools.named import (
     read_features,
@@ -26,6 +28,7 @@ from corpora_tools.named import (
     read_treebank,
     read_words,
 )
+from corpora_tools.pair_checks import report_doubtful, require_one_cell
 from corpora_tools.readers.surveys import is_wide_header
 from corpora_tools.readers.writers import (
     sequence_columns,
@@ -90,9 +93,8 @@ def convert(
     require_choice("the target", to, TARGETS)
     if to in ("penn", "mgl", "illicit") and suffix(output) in (".csv", ".xlsx"):
         raise OptionError(f"{to} is plain text, so it cannot be written as {suffix(output)}")
-    _protect_inputs(
-        [source, settings.features, settings.illicit, settings.test_forms], output, settings
-    )
+    inputs = [source, settings.features, settings.illicit, settings.test_forms]
+    _protect_inputs(inputs, output, source_format == "celex")
     write = _prepare(opened, source_format, to, settings)
     if unused := sorted(settings.given().keys() - settings.taken):
         listed = ", ".join(name.replace("_", "-") for name in unused)
@@ -100,12 +102,20 @@ def convert(
     write(output)
 
 
-def _protect_inputs(inputs: list[Any], output: FilePath, settings: Settings) -> None:
-
-    outputs = [output] if settings.features is None else [output, sibling(output, ".fea")]
-    for path in (p for p in inputs if isinstance(p, str | os.PathLike) and os.path.isfile(p)):
-        if any(os.path.exists(o) and os.path.samefile(path, o) for o in outputs):
-            raise OptionError(f"the output would overwrite the input, {path}")
+def _protect_inputs(inputs: list[Any], output: FilePath, is_celex: bool) -> None:
+    target = os.path.expanduser(output)
+    if target == "-" or not os.path.isfile(target):
+        return
+    if is_celex and suffix(os.path.realpath(target)) == ".cd":
+        raise OptionError(f"the output would overwrite a file of the database, {output}")
+    for path in (p for p in inputs if isinstance(p, str | os.PathLike)):
+        with suppress(OSError, ValueError):
+            read = os.stat(sys.stdin.fileno() if path == "-" else os.path.expanduser(path))
+            if os.path.samestat(read, os.stat(target)):
+                break
+    else:
+        return
+    raise OptionError(f"the output would overwrite the input, {display_name(path)}")
 
 
 def _format_of(opened: Any) -> str:
@@ -155,8 +165,10 @@ def _prepare(
         return lambda output: write_illicit(output, sequences)
     if to in _FROM_PAIRS:
         pairs = _pairs(opened, source_format, settings)
+        report_doubtful(pairs)
         if to == "pairs":
             return lambda output: write_records(output, pairs)
+        require_one_cell(pairs)
         sections = _learner_sections(opened, source_format, settings)
         return lambda output: write_learner_files(output, pairs, **sections)
     if to == "sequences" and source_format == "segmentation":

@@ -16,8 +16,8 @@ class Settings:
     filtered: bool = False
     keep_unanalysed: bool = False
     affix_labels: Sequence[str] = ()
-    base: str | None = None
-    derived: str | None = None
+    base: str | Sequence[str] | None = None
+    derived: str | Sequence[str] | None = None
     affixes: Sequence[str] = ()
     sound: bool = False
     stress: bool = False

@@ -7,8 +7,8 @@ from itertools import chain, count
 from string import ascii_uppercase
 
 from corpora_tools.errors import OptionError
-from corpora_tools.formats.java import sibling
-from corpora_tools.io.files import FilePath, write_lines
+from corpora_tools.formats.java import existing_sibling, sibling
+from corpora_tools.io.files import FilePath, read_bytes, write_lines
 from corpora_tools.records import FeatureTable, Pair
 from corpora_tools.spacing import mostly_spaced
 
@@ -26,6 +26,8 @@ def write_learner_files(
 ) -> dict[str, str]:
     """Writes `path` in UTF-8, and beside it a `.fea` file if there are `features`.
 
+    A different `.fea` file that is there already is never overwritten.
+
     The learner takes one character for one segment, so a longer segment (or, in solid forms, a
     space) gets a stand-in. These are returned, and listed at the top of the file.
     """
@@ -40,6 +42,9 @@ def write_learner_files(
     def solid(form: str) -> str:
         return "".join(stand_ins.get(segment, segment) for segment in split(form))
 
+    side_lines = feature_lines(features, stand_ins) if features else []
+    if os.fspath(path) != "-":
+        _protect_side_file(os.path.expanduser(path), side_lines)
     key = ", ".join(f"{symbol} = {segment!r}" for segment, symbol in stand_ins.items())
     if key:
         log.info("The learner needs one character for each segment: %s", key)
@@ -63,8 +68,22 @@ def write_learner_files(
         ],
     )
     if features:
-        write_lines(sibling(path, ".fea"), feature_lines(features, stand_ins))
+        write_lines(sibling(path, ".fea"), side_lines)
     return stand_ins
+
+
+def _protect_side_file(path: str, lines: list[str]) -> None:
+    """A `.fea` file that is there already may stay only if it is the one that would be written."""
+    if lines and sibling(path, ".fea") == path:
+        raise OptionError(f"{path} is where the features would go; name the output .in")
+    if not (existing := existing_sibling(path, ".fea")):
+        return
+    if not lines:
+        log.warning("%s is left as it is, and will be taken for the features of %s", existing, path)
+    elif read_bytes(existing) != "".join(f"{line}\n" for line in lines).encode():
+        raise OptionError(
+            f"the features would overwrite {existing}. Move it, or give the output another name"
+        )
 
 
 def _stand_ins(segments: Iterable[str], spaced: bool) -> dict[str, str]:

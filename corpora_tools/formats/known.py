@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from corpora_tools.errors import InputError
+from corpora_tools.formats.cells import CELL_PATTERN
 from corpora_tools.io.columns import having
 from corpora_tools.io.delimited import is_comment, split_rows
 from corpora_tools.io.files import Document, FilePath
@@ -70,7 +71,7 @@ FORMATS = {
     "unimorph": Format(
         "a UniMorph file",
         "pairs",
-        line=r"[^\t]+\t[^\t]+\t[A-Z\d][\w.]*[;|]\S+(?:\t|\s*$)",
+        line=rf"[^\t]+\t(?:[^\t]+\t{CELL_PATTERN}|{CELL_PATTERN}\t[^\t])",
         advice=" (see `morphgram convert --from unimorph`)",
     ),
     "segmentation": Format(
@@ -86,7 +87,7 @@ FORMATS = {
     "features": Format("features", "features", columns=("segment",)),
     "words": Format("words", "", columns=("word",)),
 }
-_PAIR_HEADER = re.compile(r"(?i)base\tderived\t(?:tag|frequency)")
+_PAIR_HEADER = re.compile(r"(?i)base\tderived\t(?:tag|frequency|cell)")
 _HEADINGS = frozenset(["lemma", "form", "features", "tags", "tag", "base", "derived", "affix"])
 
 

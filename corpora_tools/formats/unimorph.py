@@ -1,54 +1,108 @@
-"""Paired forms from UniMorph's rows of lemma, form and features."""
+"""UniMorph's rows of lemma, form and features, and paired forms from them."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.formats.cells import CELL_PATTERN, Features, cell_features, noun_class
 from corpora_tools.formats.known import open_document, tab_separated_rows
-from corpora_tools.formats.paradigms import closest_base
+from corpora_tools.formats.paradigms import closest_base, listed, name_cells
 from corpora_tools.io.files import Document, FilePath, collector_paused
 from corpora_tools.io.tally import Tally
 from corpora_tools.records import Pair
+from corpora_tools.text import plain_text
+
+LEMMA: Features = frozenset()
+# A few nouns have two genders. If more than this share do, nouns inflect for it, as gato, gata.
+_TWO_GENDERS = 0.1
+
+
+class Row(NamedTuple):
+    lemma: str
+    form: str
+    # The features as the file writes them.
+    tag: str
+    # Those that make the cell, and those that belong to the lemma, such as a noun's gender.
+    cell: Features
+    inherent: Features
+    line: int
+
+
+def unimorph_rows(document: Document, tally: Tally) -> list[Row]:
+    """The distinct rows. The features may come before the form or after it."""
+    found: list[tuple[int, str, str, str]] = []
+    for line, cells in tab_separated_rows(document):
+        if len(cells) >= 3 and all(cells[:3]) and "\n" not in "".join(cells):
+            found.append((line, cells[0], cells[1], cells[2]))
+        else:
+            tally.broken(InputError("expected a lemma, a form and features, with tabs"), line)
+    is_cell = re.compile(CELL_PATTERN).match
+    if sum(bool(is_cell(second)) - bool(is_cell(third)) for _, _, second, third in found[:100]) > 0:
+        found = [(line, lemma, form, tag) for line, lemma, tag, form in found]
+    class_of = cache(lambda tag: noun_class(cell_features(tag)))
+    classes = Counter(lemma for lemma, own in {(r[1], class_of(r[3])) for r in found} if own)
+    is_inherent = sum(count > 1 for count in classes.values()) <= _TWO_GENDERS * len(classes)
+
+    @cache
+    def parted(tag: str) -> tuple[Features, Features]:
+        inherent = class_of(tag) if is_inherent else frozenset()
+        return cell_features(tag) - inherent, inherent
+
+    rows: dict[tuple[str, str, Features], Row] = {}
+    for line, lemma, form, tag in found:
+        row = Row(lemma, form, tag, *parted(tag), line)
+        if not row.cell:
+            tally.broken(InputError(f"{tag!r} has no features"), line)
+        elif not (form.isalpha() or any(map(str.isalnum, form))):
+            tally.skip("with a dash or the like for a form")
+        elif rows.setdefault((plain_text(lemma), plain_text(form), cell_features(tag)), row) != row:
+            tally.skip("repeated")
+    return list(rows.values())
 
 
 def unimorph_pairs(
     source: FilePath | Document,
-    base: str = "lemma",
-    derived: str | None = None,
+    base: str | Sequence[str] = "lemma",
+    derived: str | Sequence[str] | None = None,
     *,
     single_words: bool = False,
     encoding: str | None = None,
     skip_broken: bool = False,
 ) -> list[Pair]:
-    """Two cells of each lemma. A pair's tag is the derived form's cell.
+    """Two cells of each lemma. A pair's tag is the derived form's features.
 
     A cell is "lemma", or features in any order, such as "V;PST"; enough of them to pick out one
-    cell will do. Without `derived`, the base is paired with every other cell.
+    cell will do. Without `derived`, the base is paired with every other cell. Pairs from several
+    derived cells have a `cell`. Of several base cells, each lemma must have only one.
     """
     document = open_document(source, encoding, "unimorph")
     tally = Tally(document.name, skip_broken)
     with collector_paused():
-        rows = []
-        for line, cells in tab_separated_rows(document):
-            if len(cells) >= 3 and all(cells[:3]) and "\n" not in "".join(cells):
-                rows.append((line, cells[0], cells[1], cells[2]))
-            else:
-                tally.broken(InputError("expected a lemma, a form and features, with tabs"), line)
-        tags = Counter(tag for *_, tag in rows)
-        base_tags = _matching(base, tags)
-        derived_tags = set(tags) - base_tags if derived is None else _matching(derived, tags)
-        bases: dict[str, list[str]] = {}
-        for _, lemma, form, tag in rows:
-            if tag in base_tags:
-                bases.setdefault(lemma, []).append(form)
-        to_lemma = derived is not None and not derived_tags
-        paired = {lemma for _, lemma, _, tag in rows if tag in derived_tags}
-        pairs, kept = [], 0
-        for line, lemma, form, tag in rows:
-            if tag in base_tags and to_lemma:
-                pair = Pair(form, lemma, None, "lemma", document.name, line)
-            elif tag in derived_tags and (lemma in bases or not base_tags):
-                origin = closest_base(bases.get(lemma, [lemma]), form)
-                pair = Pair(origin, form, None, tag, document.name, line)
+        rows = unimorph_rows(document, tally)
+        if not rows:
+            tally.finish(0)
+        tags = Counter((row.tag, row.cell) for row in rows)
+        base_tags = {tag for name in listed(base) for tag in tags_of(name, tags)}
+        derived_tags = {tag for name in listed(derived) for tag in tags_of(name, tags)}
+        derived_tags = derived_tags or {tag for tag, _ in tags} - base_tags
+        if base_tags & derived_tags or ("" in base_tags and len(base_tags) > 1):
+            raise OptionError("each form can be only one of: the base, or a derived form")
+        bases = _bases(rows, base_tags)
+        paired = {row.lemma for row in rows if row.tag in derived_tags}
+        pairs: dict[tuple[str, str, str, Features], Pair] = {}
+        kept = 0
+        for lemma, form, tag, cell, inherent, line in rows:
+            if tag in base_tags and "" in derived_tags:
+                pair, cell = Pair(form, lemma, None, "lemma", document.name, line), LEMMA
+            elif tag in derived_tags and (lemma in bases or "" in base_tags):
+                own = bases.get(lemma, [])
+                origins = [r.form for r in own if r.inherent == inherent] or [r.form for r in own]
+                pair = Pair(
+                    closest_base(origins or [lemma], form), form, None, tag, document.name, line
+                )
             elif tag in base_tags and lemma in paired:
                 kept += 1
                 continue
@@ -58,25 +112,44 @@ def unimorph_pairs(
                 continue
             if single_words and " " in pair.base + pair.derived:
                 tally.skip("of several words")
-            else:
-                pairs.append(pair)
+            elif pairs.setdefault((lemma, pair.base, pair.derived, cell), pair) is not pair:
+                tally.skip("repeated")
     tally.finish(len(pairs) + kept if pairs else 0, note=f"made {len(pairs):,} pairs")
-    return pairs
+    names = {cell: _cell_name(tag, cell) for tag, cell in reversed(tags)} | {LEMMA: "lemma"}
+    return name_cells(list(pairs.values()), [names[key[-1]] for key in pairs])
 
 
-def _features(tag: str) -> frozenset[str]:
-    return frozenset(feature.strip() for feature in tag.upper().split(";")) - {""}
+def tags_of(name: str, tags: Counter[tuple[str, Features]]) -> set[str]:
+    """The ways in which a file writes the cell that a user names; "" for the lemma.
 
-
-def _matching(cell: str, tags: Counter[str]) -> set[str]:
-    """The ways in which the file writes this cell; none for the lemma."""
-    if cell.lower() == "lemma":
-        return set()
-    wanted = _features(cell)
-    found = {tag for tag in tags if wanted == _features(tag)}
-    found = found or {tag for tag in tags if wanted <= _features(tag)}
-    if len(set(map(_features, found))) == 1:
-        return found
-    closest = sorted(found or tags, key=lambda t: (-len(wanted & _features(t)), -tags[t], t))
+    `tags` counts the rows with each tag and cell.
+    """
+    if name.lower() == "lemma":
+        return {""}
+    wanted = cell_features(name)
+    fitting = [(tag, cell) for tag, cell in tags if wanted <= cell_features(tag)]
+    found = [(tag, cell) for tag, cell in fitting if cell <= wanted] or fitting
+    if len({cell for _, cell in found}) == 1:
+        return {tag for tag, _ in found}
+    closest = sorted(found or tags, key=lambda t: (-len(wanted & t[1]), -tags[t], t[0]))
     problem = "fits several cells" if found else "fits no cell; the file has"
-    raise OptionError(f"{cell!r} {problem}: {'  '.join(closest[:40])}")
+    raise OptionError(f"{name!r} {problem}: {'  '.join(tag for tag, _ in closest[:40])}")
+
+
+def _bases(rows: list[Row], tags: set[str]) -> dict[str, list[Row]]:
+    bases = defaultdict(list)
+    for row in rows:
+        if row.tag in tags:
+            bases[row.lemma].append(row)
+            if (first := bases[row.lemma][0]).cell != row.cell:
+                both = f"{first.tag} and {row.tag}"
+                raise OptionError(f"{row.lemma!r} has two of the base cells, {both}; name one")
+    return dict(bases)
+
+
+def _cell_name(tag: str, cell: Features) -> str:
+    """A tag without what belongs to the lemma."""
+    for feature in cell_features(tag) - cell:
+        name = re.escape(feature)
+        tag = re.sub(rf"(?i)[;|,] *{name}(?![\w+/])|(?<![^(]){name}(?:[;|,]|(?=\)))", "", tag)
+    return tag.replace("()", "")

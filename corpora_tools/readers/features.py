@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 
 from corpora_tools.errors import InputError
 from corpora_tools.formats.known import wrong_kind
@@ -16,12 +17,16 @@ log = logging.getLogger(__name__)
 
 _EXPECTED = "a feature table: a `segment` column, then a column for each feature"
 _SIGNS = {"+": 1, "-": 0, "−": 0, "–": 0}
+# Nearly every segment has a value for these, so their commonest value besides 1 is minus.
+_BINARY = re.compile(r"syl(labic)?|cons(onantal)?|son(orant)?|cont(inuant)?|voi(ced?|cing)?")
+# In PHOIBLE's own file, the features follow the columns about the inventory, of which this is last.
+_PHOIBLE_LAST, _PHOIBLE_KEY = "source", "glyphid"
 
 
 def read_features(
     source: Source | Document | FeatureTable, *, encoding: str | None = None
 ) -> FeatureTable:
-    """A table or `.fea` file of integers (-1 is unspecified), or of +, - and 0 (unspecified)."""
+    """A table or `.fea` file of +, - and 0, of 1, -1 and 0, or of integers with -1 unspecified."""
     if isinstance(source, FeatureTable):
         return source
     opened = open_source(source, encoding)
@@ -52,12 +57,16 @@ def features_of(table: Table) -> FeatureTable:
         log.info("%s, line %d: passed over a row of totals", table.name, table.lines[-1])
         table, segments = table.select(range(len(table) - 1)), segments[:-1]
     features = table.others("segment", "ascii")
+    if _PHOIBLE_KEY in table.keys and _PHOIBLE_LAST in table.keys:
+        features = {name: n for name, n in features.items() if n > table.index(_PHOIBLE_LAST)}
     if notes := [name for name, index in features.items() if _is_prose(table.columns[index])]:
         log.info("%s: passed over the text in %s", table.name, ", ".join(notes))
         features = {name: index for name, index in features.items() if name not in notes}
     if not features:
         raise InputError("has no feature columns", table.name)
     columns = [table.columns[index] for index in features.values()]
+    if "ascii" not in table.keys and _is_minus_one_minus(table, list(features), columns):
+        columns = list(map(_as_signs, columns))
     # A lone "-" in a table of numbers could as well mean "does not apply".
     signed = any("+" in column for column in columns)
     values: dict[str, tuple[int | None, ...]] = {}
@@ -68,6 +77,43 @@ def features_of(table: Table) -> FeatureTable:
         if values.setdefault(segment, vector) != vector:
             raise table.error(f"the segment {segment!r} has another row, with other values", row)
     return FeatureTable(tuple(features), values)
+
+
+def _is_minus_one_minus(table: Table, names: list[str], columns: list[list[str]]) -> bool:
+    """Whether -1 is minus and 0 unspecified, as in PanPhon, or the reverse, as in a `.fea` file."""
+    counts = [_numbers_in(column) for column in columns]
+    if not any(-1 in count for count in counts):
+        return False
+    ternary = [count for count in counts if count.keys() <= {-1, 0, 1}]
+    binary = [c for n, c in zip(names, counts, strict=True) if _BINARY.fullmatch(n.lower())]
+    minuses, zeros = (sum(c[value] for c in binary if c in ternary) for value in (-1, 0))
+    if max(minuses, zeros) <= 2 * min(minuses, zeros):
+        if len(ternary) < len(counts):
+            return False
+        # Failing those, a feature with only two values is binary.
+        minuses, zeros = (sum(c.keys() == {value, 1} for c in ternary) for value in (-1, 0))
+        if bool(minuses) == bool(zeros):
+            problem = "-1 could be minus, or unspecified. Write + and -, and 0 for unspecified"
+            raise InputError(problem, table.name)
+    meanings = ("minus", "unspecified") if minuses > zeros else ("unspecified", "minus")
+    log.info("%s: -1 is read as %s, and 0 as %s", table.name, *meanings)
+    return minuses > zeros
+
+
+def _numbers_in(cells: list[str]) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for cell, count in Counter(cells).items():
+        if (value := _integer(cell)) is not None:
+            counts[value] += count
+    return counts
+
+
+def _as_signs(cells: list[str]) -> list[str]:
+    """A scale, such as sonority, stays as it is."""
+    if not _numbers_in(cells).keys() <= {-1, 0, 1}:
+        return cells
+    signs = {cell: {1: "+", -1: "-", 0: ""}.get(_integer(cell), cell) for cell in set(cells)}  # type: ignore[arg-type]
+    return list(map(signs.__getitem__, cells))
 
 
 def _is_prose(cells: list[str]) -> bool:
@@ -100,8 +146,12 @@ def _column(table: Table, name: str, cells: list[str], signed: bool) -> list[int
             if scalar:
                 raise table.error(f"`{name}` mixes + and - with numbers; use one notation", row)
             values.append(_SIGNS[cell])
-        elif is_missing(cell) or cell in ("±", "+/-", "+,-", "-,+"):
+        elif is_missing(cell) or cell in ("±", "+/-"):
             values.append(None)
+        elif re.fullmatch(r"[-+−0](?:[,|] ?[-+−0])+", cell):
+            # A contour, as in a prenasalised stop, has a value only if its parts agree.
+            signs = {_SIGNS[sign] for sign in cell if sign in _SIGNS}
+            values.append(signs.pop() if len(signs) == 1 else None)
         else:
             problem = f"in `{name}`, expected +, -, 0 or a whole number from -1 up, found {cell!r}"
             raise table.error(problem, row)

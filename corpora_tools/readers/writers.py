@@ -32,10 +32,9 @@ def columns_of(records: Records) -> dict[str, list[Any]]:
     """The columns of the records' file. An optional column with nothing in it is left out."""
     if isinstance(records, FeatureTable):
         vectors = zip(*records.values.values(), strict=True)
-        return {"segment": list(records.values)} | {
-            name: [-1 if value is None else value for value in column]
-            for name, column in zip(records.names, vectors, strict=True)
-        }
+        # An unspecified value is left empty, since some tables have -1 for minus.
+        features = dict(zip(records.names, map(list, vectors), strict=True))
+        return {"segment": list(records.values), **features}
     rows: list[Any] = list(records)
     kind = type(rows[0]) if rows else None
     if kind not in (Entry, Pair, Rating, Item):

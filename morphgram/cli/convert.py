@@ -35,8 +35,18 @@ def _flag(name: str, description: str) -> Any:
 @_flag("--filtered", "Leave out CELEX parses with allomorphy, substitution or opacity.")
 @_flag("--keep-unanalysed", "Keep CELEX lemmas that have no parse, as roots.")
 @click.option("--affix-labels", metavar="A,B", help="Labels that mark affixes in the trees.")
-@click.option("--base", metavar="CELL", help="The cell of a pair's base: present, V;NFIN, ...")
-@click.option("--derived", metavar="CELL", help="The cell of its derived form: past, V;PST, ...")
+@click.option(
+    "--base",
+    metavar="CELL",
+    multiple=True,
+    help="The cell of a pair's base: present, V;NFIN, ... Repeat it if lemmas differ in which.",
+)
+@click.option(
+    "--derived",
+    metavar="CELL",
+    multiple=True,
+    help="The cell of its derived form: past, V;PST, ... Repeat it for several cells.",
+)
 @click.option(
     "--affix",
     "affixes",

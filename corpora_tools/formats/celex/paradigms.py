@@ -1,12 +1,14 @@
 """Paired forms from CELEX's word forms."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from corpora_tools.errors import InputError, OptionError, require_choice
 from corpora_tools.formats.celex.database import Database, rows, token_count
 from corpora_tools.formats.celex.disc import plain_segments
-from corpora_tools.formats.paradigms import closest_base
+from corpora_tools.formats.paradigms import closest_base, listed, name_cells
 from corpora_tools.io.files import Document, FilePath, collector_paused
 from corpora_tools.io.tally import Tally
 from corpora_tools.records import Pair
@@ -49,8 +51,8 @@ class _Form(NamedTuple):
 
 def celex_pairs(
     source: FilePath | Document,
-    base: str = "present",
-    derived: str = "past",
+    base: str | Sequence[str] = "present",
+    derived: str | Sequence[str] = "past",
     *,
     language: str | None = None,
     sound: bool = False,
@@ -64,23 +66,27 @@ def celex_pairs(
 
     A cell is a FlectType code or a name in `CELLS`. With `sound`, forms are IPA segments, with
     `stress` marked before the vowel. `frequency` counts the derived "form" or the whole "lemma".
+    Pairs from several derived cells have a `cell`. Of several base cells, a lemma gives its first.
     """
     require_choice("frequency", frequency, ("form", "lemma"))
     database = Database(source, "w", language, encoding)
     name = database.document.name
     tally = Tally(name, skip_broken, "lemmas")
     pairs: list[Pair] = []
+    names: list[str] = []
     kept = 0
     with collector_paused():
         lemmas = _paradigms(database, tally)
         present = Counter(code for forms in lemmas for form in forms for code in form.codes)
-        cells = [_codes(cell, database.letter, present) for cell in (base, derived)]
+        base_codes = [c for cell in listed(base) for c in _codes(cell, database.letter, present)]
+        cells = {tuple(_codes(c, database.letter, present)): c for c in listed(derived)}
+        tally.unit = "lemmas" if len(cells) == 1 else "cells of lemmas"
         sounds = database.pronunciations() if sound or stress else None
         if sounds == {}:
             problem = f"pairs in sound need {database.letter}pw.cd too; give the database's folder"
             raise InputError(problem, name)
-        for forms in lemmas:
-            bases, outputs = (_in_cell(forms, codes) for codes in cells)
+        for forms, codes in product(lemmas, cells):
+            bases, outputs = _in_cell(forms, base_codes), _in_cell(forms, codes)
             reason = "lacking one of the cells"
             if single_words and bases and outputs:
                 bases, outputs = ([f for f in x if " " not in f.spelling] for x in (bases, outputs))
@@ -106,8 +112,9 @@ def celex_pairs(
                 if twin is not pair and frequency == "form" and count:  # two spellings, one sound
                     twin.frequency = (twin.frequency or 0) + count
             pairs += found.values()
+            names += [cells[codes]] * len(found)
     tally.finish(kept)
-    return pairs
+    return name_cells(pairs, names)
 
 
 def _paradigms(database: Database, tally: Tally) -> list[list[_Form]]:
@@ -139,7 +146,7 @@ def _codes(cell: str, letter: str, present: Counter[str]) -> list[str]:
     return found
 
 
-def _in_cell(forms: list[_Form], codes: list[str]) -> list[_Form]:
+def _in_cell(forms: list[_Form], codes: Sequence[str]) -> list[_Form]:
     for code in codes:
         if found := {form.spelling: form for form in forms if code in form.codes}:
             return list(found.values())
