@@ -5,8 +5,9 @@ from __future__ import annotations
 import logging
 import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +22,7 @@ from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.evaluation.correlation import correlation
 from morphgram.models.base import Model
 from morphgram.models.pair import PairModel
+from morphgram.phonology.conventions import same_forms
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,9 +129,10 @@ def evaluate_wugs(
     for name, model in zip(_distinct_names(loaded), loaded, strict=True):
         own = [statistic for statistic in asked if statistic in model.statistics]
         own = own or [model.statistics[0]]
-        found = [Prediction(name, s, model.pair_table(items, s)["score"]) for s in own]
+        table_of = partial(model.judged_table, items, model.read_pairs(items))
+        found = [Prediction(name, s, table_of(s)["score"]) for s in own]
         if not asked:
-            found += _further_predictions(model, name, items)
+            found += _further_predictions(model, name, table_of)
         if underived := np.sum(~np.any([each.scores for each in found], axis=0)):
             log.info("%s: %d of the %d forms score 0.", name, underived, len(items))
         predictions += found
@@ -142,7 +145,10 @@ def rated_forms(rows: Sequence[Rating], by: str | None = None) -> list[Rating]:
         if not (row.base and row.derived):
             problem = "wug ratings need the columns `base` and `derived`"
             raise InputError(f"{problem}; `evaluate ratings` is for single words", row.source)
-    labelled = [replace(r, class_=label) for r, label in zip(rows, _labels(rows, by), strict=True)]
+    plain = same_forms([form or "" for row in rows for form in (row.base, row.derived)])
+    pair_of = {(r.base, r.derived): (plain[r.base or ""], plain[r.derived or ""]) for r in rows}
+    labels = _completed(rows, [pair_of[r.base, r.derived] for r in rows], _labels(rows, by))
+    labelled = [replace(row, class_=label) for row, label in zip(rows, labels, strict=True)]
     rated = [row for row in labelled if row.rating is not None and not math.isnan(row.rating)]
     if not rated:
         raise InputError("there are no ratings", rows[0].source if rows else None)
@@ -150,7 +156,7 @@ def rated_forms(rows: Sequence[Rating], by: str | None = None) -> list[Rating]:
         log.warning("Left out %d row(s) with no rating.", len(rows) - len(rated))
     groups: dict[tuple[Any, ...], list[Rating]] = {}
     for row in rated:
-        groups.setdefault((row.base, row.derived, row.class_), []).append(row)
+        groups.setdefault((pair_of[row.base, row.derived], row.class_), []).append(row)
     repeated = sum(len(group) for group in groups.values() if len(group) > 1)
     if not repeated:
         return rated
@@ -160,6 +166,24 @@ def rated_forms(rows: Sequence[Rating], by: str | None = None) -> list[Rating]:
         return rated
     log.info("Averaged %d judgments of %d forms.", len(rated), len(groups))
     return [_mean(group) for group in groups.values()]
+
+
+def _completed(rows: Sequence[Rating], pairs: list[Any], labels: list[str | None]) -> list[Any]:
+    """Each row's class. A form needs it on only one of its rows, and in any letter case."""
+    spelled: dict[str, str] = {}
+    labels = [None if not x or x == "NA" else spelled.setdefault(x.casefold(), x) for x in labels]
+    known: dict[Any, dict[str, None]] = {pair: {} for pair in pairs}
+    for pair, label in zip(pairs, labels, strict=True):
+        known[pair] |= {label: None} if label else {}
+    for row, pair, label in zip(rows, pairs, labels, strict=True):
+        if not label and len(known[pair]) > 1:
+            problem = f"this row has no class, and {row.derived!r} has several: "
+            raise InputError(problem + ", ".join(known[pair]), row.source, row.line)
+    if spelled and (classless := sum(not classes for classes in known.values())):
+        log.warning(
+            "%d of the %d forms have no class, and count only in `all`.", classless, len(known)
+        )
+    return [label or next(iter(known[p]), None) for p, label in zip(pairs, labels, strict=True)]
 
 
 def _mean(group: list[Rating]) -> Rating:
@@ -182,11 +206,13 @@ def _labels(rows: Sequence[Rating], by: str | None) -> list[str | None]:
     return [row.extra.get(name) or None for row in rows]
 
 
-def _further_predictions(model: PairModel, name: str, items: list[Rating]) -> Iterator[Prediction]:
-    """Those of all statistics but the first, which has shown that the forms can be read."""
+def _further_predictions(
+    model: PairModel, name: str, table_of: Callable[[str], Table]
+) -> Iterator[Prediction]:
+    """Those of all statistics but the first."""
     for statistic in model.statistics[1:]:
         try:
-            yield Prediction(name, statistic, model.pair_table(items, statistic)["score"])
+            yield Prediction(name, statistic, table_of(statistic)["score"])
         except InputError as error:
             log.info("%s: left out a statistic: %s.", name, error)
 
