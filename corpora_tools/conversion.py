@@ -2,9 +2,7 @@
 
 import logging
 import os
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from corpora_tools.conversion_settings import Settings
@@ -18,7 +16,7 @@ from corpora_tools.formats.java_writer import write_learner_files
 from corpora_tools.formats.known import FORMATS, recognise, recognise_table
 from corpora_tools.formats.segmentations import read_segmentations
 from corpora_tools.formats.unimorph import unimorph_pairs
-from corpora_tools.io.files import Document, FilePath, display_name, suffix
+from corpora_tools.io.files import Document, FilePath, inputs_protected, suffix
 from corpora_tools.io.tables import has_header, write_table
 from corpora_tools.named import (
     read_features,
@@ -65,6 +63,7 @@ _TARGET_OF_SUFFIX = {
 }
 
 
+@inputs_protected()
 def convert(
     source: FilePath,
     output: FilePath = "-",
@@ -93,29 +92,11 @@ def convert(
     require_choice("the target", to, TARGETS)
     if to in ("penn", "mgl", "illicit") and suffix(output) in (".csv", ".xlsx"):
         raise OptionError(f"{to} is plain text, so it cannot be written as {suffix(output)}")
-    inputs = [source, settings.features, settings.illicit, settings.test_forms]
-    _protect_inputs(inputs, output, source_format == "celex")
     write = _prepare(opened, source_format, to, settings)
     if unused := sorted(settings.given().keys() - settings.taken):
         listed = ", ".join(name.replace("_", "-") for name in unused)
         raise OptionError(f"converting {source_format} to {to} has no use for: {listed}")
     write(output)
-
-
-def _protect_inputs(inputs: list[Any], output: FilePath, is_celex: bool) -> None:
-    target = os.path.expanduser(output)
-    if target == "-" or not os.path.isfile(target):
-        return
-    if is_celex and suffix(os.path.realpath(target)) == ".cd":
-        raise OptionError(f"the output would overwrite a file of the database, {output}")
-    for path in (p for p in inputs if isinstance(p, str | os.PathLike)):
-        with suppress(OSError, ValueError):
-            read = os.stat(sys.stdin.fileno() if path == "-" else os.path.expanduser(path))
-            if os.path.samestat(read, os.stat(target)):
-                break
-    else:
-        return
-    raise OptionError(f"the output would overwrite the input, {display_name(path)}")
 
 
 def _format_of(opened: Any) -> str:

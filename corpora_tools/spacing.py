@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import cache
 
 
 def mostly_spaced(forms: Iterable[str], inventory: Collection[str] = ()) -> bool:
@@ -22,6 +23,7 @@ def is_short(token: str) -> bool:
     return len(token) < 2 or sum(map(_letters_in, token)) <= 2
 
 
+@cache
 def _letters_in(character: str) -> int:
     category = unicodedata.category(character)
     if category == "Lo" and unicodedata.east_asian_width(character) == "W":

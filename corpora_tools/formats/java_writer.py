@@ -43,8 +43,7 @@ def write_learner_files(
         return "".join(stand_ins.get(segment, segment) for segment in split(form))
 
     side_lines = feature_lines(features, stand_ins) if features else []
-    if os.fspath(path) != "-":
-        _protect_side_file(os.path.expanduser(path), side_lines)
+    has_side_file = os.fspath(path) != "-" and _has_side_file(os.path.expanduser(path), side_lines)
     key = ", ".join(f"{symbol} = {segment!r}" for segment, symbol in stand_ins.items())
     if key:
         log.info("The learner needs one character for each segment: %s", key)
@@ -67,23 +66,24 @@ def write_learner_files(
             "end",
         ],
     )
-    if features:
+    if features and not has_side_file:
         write_lines(sibling(path, ".fea"), side_lines)
     return stand_ins
 
 
-def _protect_side_file(path: str, lines: list[str]) -> None:
-    """A `.fea` file that is there already may stay only if it is the one that would be written."""
+def _has_side_file(path: str, lines: list[str]) -> bool:
+    """Whether a `.fea` file is there already. Raises if `lines` would change it."""
     if lines and sibling(path, ".fea") == path:
         raise OptionError(f"{path} is where the features would go; name the output .in")
     if not (existing := existing_sibling(path, ".fea")):
-        return
+        return False
     if not lines:
         log.warning("%s is left as it is, and will be taken for the features of %s", existing, path)
     elif read_bytes(existing) != "".join(f"{line}\n" for line in lines).encode():
         raise OptionError(
             f"the features would overwrite {existing}. Move it, or give the output another name"
         )
+    return True
 
 
 def _stand_ins(segments: Iterable[str], spaced: bool) -> dict[str, str]:

@@ -56,14 +56,17 @@ def read_bases(path: FilePath, *, encoding: str | None = None) -> list[str]:
         return having("base")(keys) and (is_wide or is_headed)
 
     table = None if recognise(document) == "mgl" else find_table(document, is_header)
-    return list(read_words(document)) if table is None else table.required("base")
+    return list(read_words(document)) if table is None else table.columns[table.index("base")]
 
 
 def bases_in(bases: Any) -> tuple[list[Any], bool]:
     """One base, many, or those of a table; and whether they are a column, and so written alike."""
     if isinstance(bases, str) or not isinstance(bases, Iterable):
         return [bases], False
-    if hasattr(bases, "columns") and isinstance(table := open_source(bases, None), Table):
+    is_columns = isinstance(bases, dict) and any(isinstance(c, list) for c in bases.values())
+    if (is_columns or hasattr(bases, "columns")) and isinstance(
+        table := open_source(bases, None), Table
+    ):
         name = "word" if "word" in table and "base" not in table else "base"
         return table.columns[table.index(name)], True
     found = [record.base if isinstance(record, Pair) else record for record in bases]

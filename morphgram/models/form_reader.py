@@ -109,15 +109,13 @@ class FormReader(Model):
                 if records:
                     raise
                 readings.append(Reading(self, None, (), error.problem))
-        notes = [
-            (t, r) for (t, _), r in zip(rows, readings, strict=True) if r.note or r.is_restressed
-        ]
-        _notice(
-            "Stress is marked as in the training bases, and guessed from them where it is missing: "
-            "read %s.",
-            [f"{text} as {r.base.joined(r.base.pieces)}" for text, r in notes if r.base],
+        _report_stress(
+            {
+                text: base.joined(base.pieces)
+                for (text, _), (_, base, _, _, is_restressed) in zip(rows, readings, strict=True)
+                if base and is_restressed
+            }
         )
-        _notice("No score for %s: see the note.", [f"{t!r:.40}" for t, r in notes if not r.base])
         return readings
 
     def _reading(self, text: str, derived: str | None, sound: bool) -> Reading:
@@ -155,7 +153,12 @@ def _is_text(form: Any) -> bool:
     return isinstance(form, str)
 
 
-def _notice(message: str, cases: list[str]) -> None:
-    if cases := list(dict.fromkeys(cases)):
-        more = f", and {len(cases) - 5:,} more" * (len(cases) > 5)
-        log.warning(message, ", ".join(cases[:5]) + more)
+def _report_stress(supplied: dict[str, str]) -> None:
+    if supplied:
+        shown = ", ".join(f"{typed} as {read}" for typed, read in list(supplied.items())[:5])
+        log.warning(
+            "Stress is marked as in the training bases, and guessed from them where it is missing: "
+            "read %s%s.",
+            shown,
+            f", and {len(supplied) - 5:,} more" * (len(supplied) > 5),
+        )

@@ -49,7 +49,7 @@ class Alphabet(Reader):
         texts = list(dict.fromkeys(texts))
         source, spaced, dotted, case = conventions.survey(texts, named, table, segments)
         draft = Alphabet(source, spaced, [], table or _hints(texts, source), dotted, case)
-        typed = [draft.typed(text[: 20 * MAX_SEGMENTS])[1] for text in texts]
+        typed = draft._all_typed(texts)
         plain = list(map(draft.plain, typed))
         if isinstance(features, FeatureTable):
             alphabet = replace(draft, names=list(features.names))
@@ -134,13 +134,19 @@ class Alphabet(Reader):
     def writing(self) -> str:
         return "dotted" if self.dotted else "spaced" if self.spaced else "solid"
 
+    def _all_typed(self, texts: Sequence[str]) -> list[str]:
+        """`typed` of each form, without its brackets. Most forms need no work."""
+        letters = (c for c in set("".join(texts)) if c.isalpha() and self.typed(c)[1] == c)
+        is_bare = re.compile(f"(?:[a{''.join(letters)}]++ ?)*+(?<! )").fullmatch
+        return [t if is_bare(t) else self.typed(t[: 20 * MAX_SEGMENTS])[1] for t in texts]
+
     def _count_pieces(self, forms: Sequence[str]) -> Counter[str]:
         """A spaced file may have some solid forms, and a solid file some spaced ones."""
         tokens = spaced_ipa_pattern(None).findall if self.source == "ipa" else str.split
         apart, solid = [], []
         for form in forms:
             separator = "." if self.dotted and "." in form else self.separator_of(form)
-            is_token = self.spaced and is_short(form) and self.source != "arpabet"
+            is_token = self.spaced and not separator and is_short(form) and self.source != "arpabet"
             if separator or (is_token and (self.source != "ipa" or ipa.is_one_sound(form))):
                 apart.append(form.replace(separator or " ", " "))
             else:

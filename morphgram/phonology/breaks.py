@@ -33,12 +33,8 @@ class Breaks(NamedTuple):
         marked = [form for form in (*bases, *derived) if form.pieces is not form.segments]
         dotted = [form for form in marked if _has_dots(form) and "." not in alphabet.values]
         joined = [form for form in marked if re.search(f"[{JOINERS}]", "".join(form.pieces))]
-        capitals = [
-            sum(form.joined(form.pieces)[len(form.opening)].isupper() for form in forms)
-            for forms in (bases, derived)
-            if marked and alphabet.case != "distinctive"
-        ] or [0, 0]
-        capital = round((capitals[1] - capitals[0]) / len(bases))
+        gained = 0 if alphabet.case == "distinctive" else _capitals(derived) - _capitals(bases)
+        capital = round(gained / len(bases))
         return cls(_onsets(dotted, alphabet), _joiners(joined, derived), capital)
 
     def check(self) -> None:
@@ -76,6 +72,11 @@ class Breaks(NamedTuple):
             if usual and base[::side][: len(affix)] != affix[::side]:
                 joiner = self.joiners.get((side, affix, neighbour), usual)
                 pieces[at] = pieces[at].rstrip(JOINERS) + joiner
+
+
+def _capitals(forms: Sequence[Written]) -> int:
+    marked = (form for form in forms if form.pieces is not form.segments)
+    return sum(form.joined(form.pieces[:1])[len(form.opening)].isupper() for form in marked)
 
 
 def _has_dots(form: Written) -> bool:

@@ -114,11 +114,13 @@ class Reader:
 
     def separator_of(self, plain: str) -> str:
         """What stands between the segments of a form."""
+        if " " in plain and self.spaced:
+            return " "
         if " " in plain:
             tokens = (
                 token.strip(_BEFORE_THEIR_SEGMENT + ipa.TONE_LETTERS) for token in plain.split()
             )
-            return " " * (self.spaced or all(map(self._may_be_segment, tokens)))
+            return " " * all(map(self._may_be_segment, tokens))
         if "." in plain and (self.dotted or "." not in self.values):
             parts = plain.split(".")
             if (self.dotted or len(parts) > 2) and all(is_segment(p, self.values) for p in parts):

@@ -67,7 +67,8 @@ def test_no_input_is_overwritten(run, tmp_path):
     pairs.write_text("base\tderived\na\tb\n")
     features.write_text("segment\tvoice\na\t1\n")
     for options in (["-o", pairs], ["-o", tmp_path / "a.in", "--features", features]):
-        assert "would overwrite the input" in run("convert", pairs, *options).stderr
+        assert "would overwrite" in run("convert", pairs, *options).stderr
+    assert (pairs.read_text()[:4], features.read_text()[:7]) == ("base", "segment")
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def rows(result):
 
 def test_the_english_default(run):
     spelled = rows(run("wug", "spling", "-k", 3))
-    assert list(spelled[0]) == ["base", "derived", "score", "rule", "scope", "hits"]
+    assert list(spelled[0]) == ["base", "derived", "score", "rule", "scope", "hits", "note"]
     assert [row["derived"] for row in spelled] == ["splinged", "splung", "splang"]
     spoken = rows(run("wug", "/splɪŋ/", "--preset", "ah2003", "-k", 3, "--explain"))
     assert [row["derived"] for row in spoken] == ["/splɪŋd/", "/splʌŋ/", "/splæŋ/"]
@@ -44,9 +44,52 @@ def test_bases_from_a_pipe_under_a_statistic(run, model):
     ]
 
 
-def test_an_unknown_segment_in_a_word_list_is_named_with_its_line(run, model):
-    result = run("wug", "-m", model, "-i", "-", stdin="pling\n\nblick\nsp1ing\n")
-    assert "line 4: unknown segment '1' in 'sp1ing'" in result.stderr
+def test_a_bad_word_keeps_its_row_and_stops_no_other(run, model):
+    words = "pling\n\nsp1ing\nblick\n"
+    result = run("wug", "-m", model, "-i", "-", "-k", 1, "--explain", stdin=words)
+    first, bad, last = rows(result)
+    assert (first["note"], last["derived"]) == ("", "blicked")
+    assert (bad["base"], bad["score"], bad["support"]) == ("sp1ing", "", "")
+    assert "unknown segment '1'" in bad["note"]
+    pairs = "base,derived\npling,pl0ng\npling,plung\n"
+    bad, good = rows(run("wug", "-m", model, "--pairs", "-", stdin=pairs))
+    assert (bad["score"], float(good["score"]) > 0.5) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "bases"),
+    [
+        ("a.csv", "item;Base\n1;pling\n", ["pling"]),
+        ("a.tsv", "base\npling\n", ["pling"]),
+        ("a.tsv", "word\tlist\npling\t1\n", ["pling"]),
+        ("a.txt", "base\npling\n", ["base", "pling"]),
+    ],
+)
+def test_bases_come_from_a_table_or_a_list(run, model, name, text, bases):
+    model.with_name(name).write_text(text)
+    found = rows(run("wug", "-m", model, "-i", model.with_name(name), "-k", 1))
+    assert [row["base"] for row in found] == bases
+
+
+def test_a_file_is_ipa_or_spelling_as_a_whole(run):
+    def scores(*pairs):
+        text = "base\tderived\n" + "".join(f"{pair.replace(' ', chr(9))}\n" for pair in pairs)
+        return [row["score"] for row in rows(run("wug", "--pairs", "-", stdin=text))]
+
+    (as_ipa,), (as_spelling,) = scores("/snup/ /snupt/"), scores("snup snupt")
+    assert as_ipa != as_spelling
+    assert scores("snup snupt", "ɡɹæsk ɡɹæskt")[0] == as_ipa
+    assert scores("snup snupt", "/ɡɹæsk/ /ɡɹæskt/")[0] == as_spelling
+    assert scores("snup snupt", "ɡɹæsk ɡɹæskt", "chool chooled", "nace naced")[0] == as_spelling
+    assert scores("<snup> <snupt>", "ɡɹæsk ɡɹæskt")[0] == as_spelling
+    assert scores("chool chooled", "ɡɹæsk ɡɹæskt", "ʃɪb ʃɪbd")[0] == scores("chool chooled")[0]
+    listed = rows(run("wug", "-i", "-", "-k", 1, stdin="snup\nɡɹæsk\n"))
+    assert (listed[0]["derived"], listed[0]["score"]) == ("snupt", as_ipa)
+
+
+def test_the_english_default_reads_arpabet(run):
+    arpabet, ipa = rows(run("wug", "-k", 1, "F R IY1 D", "/fɹid/"))
+    assert (arpabet["derived"], arpabet["score"]) == ("F R IY1 D AH0 D", ipa["score"])
 
 
 def test_pairs(run, model):
@@ -72,7 +115,7 @@ def test_show_filters_and_sorts(run, model):
     ("arguments", "message"),
     [
         (["wug", "-m", "MODEL"], "Give some words"),
-        (["wug", "-m", "MODEL", "sp1ing"], "unknown segment '1' in 'sp1ing'"),
+        (["show", "MODEL", "--for", "sp1ing"], "unknown segment '1' in 'sp1ing'"),
         (["wug", "-m", "MODEL", "go", "--statistic", "best"], "adjusted-type"),
         (["wug", "-m", "MODEL", "go", "--pairs", "-"], "takes no bases"),
         (["show", "MODEL", "--where", "scope"], "is no condition"),

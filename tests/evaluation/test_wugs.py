@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import morphgram as mg
+from corpora_tools import Rating
 from morphgram.display.scatter import scatter_plot
 from morphgram.evaluation.correlation import correlation
-from morphgram.evaluation.wugs import evaluate_wugs
+from morphgram.evaluation.wugs import evaluate_wugs, rated_forms
 
 PAIRS = [
     *((f"{start}ing", f"{start}ung") for start in ("cl", "fl", "st", "sw")),
@@ -165,3 +166,16 @@ def test_the_java_learners_correlations(shared):
     table = evaluate_wugs(shared("data/wug/ah2003.ratings.tsv"), rules, "adjusted-type").table
     assert (table["n"], table["partial_n"][0]) == ([131, 58, 73], 93)
     assert table["r"] == pytest.approx([0.789, 0.486, 0.591], abs=0.002)
+
+
+def test_a_form_is_one_item_however_its_rows_are_typed():
+    rows = [
+        Rating(None, None, "ɡlɪŋ", "ɡlʌŋ", "a", class_="Strong"),
+        Rating(2, None, "glɪŋ", "*glʌŋ", "b"),
+        Rating(4, None, "/glɪŋ/", "g l ʌ ŋ", "c", class_="strong"),
+        Rating(6, None, "glɪŋ", "glɪŋd", "a", class_="NA"),
+        Rating(7, None, "glɪŋ", "glɪŋd", "b", class_="weak"),
+    ]
+    assert [(r.rating, r.class_) for r in rated_forms(rows)] == [(3, "Strong"), (6.5, "weak")]
+    with pytest.raises(mg.InputError, match="has several: weak, Strong"):
+        rated_forms([*rows, Rating(1, None, "glɪŋ", "glɪŋd", "c", class_="strong")])

@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 from functools import cache
 
 import numpy as np
@@ -25,9 +26,20 @@ def scores(model, base):
 
 def test_segment_distances_by_hand():
     known = np.array([[0, 0, -1], [0, 1, -1], [1, -1, 0], [1, -1, 2], [1, -1, 1]])
-    distances = segment_distances(known, known, np.eye(5, dtype=bool))
-    assert distances[0] == pytest.approx([0, 2 / 3, 1, 1, 1])
-    assert distances[2] == pytest.approx([1, 1, 0, 2 / 3, 1.5 / 3])
+    assert segment_distances(known[0], known)[1:] == pytest.approx([2 / 3, 1, 1, 1])
+    assert segment_distances(known[2], known)[[0, 1, 3, 4]] == pytest.approx([1, 1, 2 / 3, 1.5 / 3])
+
+
+def test_thousands_of_characters_need_no_table_of_all_their_distances():
+    characters = [chr(0x4E00 + n) for n in range(6000)]
+    model = mg.train("analogy", [(c, c + "们") for c in characters])
+    mg.train("analogy", [("a", "ab")]).wug("a")  # the kernels are loaded
+    tracemalloc.start()
+    try:
+        assert model.wug_table("一丁", 1)["derived"] == ["一丁们"]
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
 
 
 @given(
@@ -64,7 +76,9 @@ def test_scores_equal_a_plain_context_model(rows, base, sensitivity, indel, weig
         expected[form] = expected.get(form, 0) + similarity
     pairs = [(stem, affixed(stem, prefix), frequency) for stem, prefix, frequency in rows]
     settings = {"sensitivity": sensitivity, "indel": indel, "weighting": weighting}
-    model = mg.train("analogy", pairs, features=FEATURES, attention=0, **settings)
+    model = mg.train(
+        "analogy", pairs, features=FEATURES, attention=0, variants="separate", **settings
+    )
     found = model.pair_table([(base, form) for form in expected])["score"]
     assert found == pytest.approx(np.array([*expected.values()]) / sum(expected.values()), abs=1e-4)
 

@@ -24,7 +24,13 @@ def test_scores_are_where_rescorla_wagner_learning_comes_to_rest(rows, base):
     for _ in range(1500):
         weights += 0.01 * (present.T @ (outcomes - present @ weights) - 2 * weights)
     activations = (np.array([cue in bigram_cues(base) for cue in cues]) @ weights).clip(0)
-    model = mg.train("ndl", [(stem, stem + suffix) for stem, suffix in rows], order=2, decay=2)
+    model = mg.train(
+        "ndl",
+        [(stem, stem + suffix) for stem, suffix in rows],
+        order=2,
+        decay=2,
+        variants="separate",
+    )
     found = model.pair_table([(base, base + suffix) for suffix in "xyz"])["score"]
     assert found == pytest.approx(activations / (activations.sum() or 1), abs=1e-3)
 

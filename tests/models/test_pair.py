@@ -54,14 +54,14 @@ def test_an_unknown_segment_is_named_with_its_word_and_line(tmp_path):
     with pytest.raises(mg.InputError, match=r"line 3: unknown segment 'q' in 'b q'"):
         LastSegment().fit(path, features)
     with pytest.raises(mg.InputError, match=r"line 3: unknown segment 'q' in 'b q'"):
-        LastSegment().fit([("a b", "a b a")], features).score_pairs(path)
+        LastSegment().fit([("a b", "a b a")], features).pair_table(path)
 
 
 def test_bad_requests(model):
     with pytest.raises(mg.InputError, match="no pairs"):
         LastSegment().fit([])
-    with pytest.raises(mg.InputError, match="empty"):
-        model.wug(" ")
+    with pytest.raises(mg.InputError, match="must be text"):
+        model.wug([("wʌg", "wʌgz")])
     with pytest.raises(mg.OptionError, match="must be one of score"):
         model.wug("wʌg", statistic="length")
     with pytest.raises(mg.OptionError, match="at least 1"):

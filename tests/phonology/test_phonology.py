@@ -17,10 +17,10 @@ from morphgram.phonology.classes import NaturalClasses
         (["give up", "take over"], "letters", "g|i|v|e| |u|p"),
         (["g ɪ v", "aɪ", "oʊ"], "ipa", "g|ɪ|v"),
         (["p a t a", "t a k"], "ipa", "p|a|t|a"),
-        (["S P L IH1 NG", "G OW1"], "letters", "S|P|L|IH1|NG"),
-        (["ˈtʃʰaɪnt͡siːn̩ai̯"], "ipa", "ˈ|tʃʰ|aɪ|n|t͡s|iː|n̩|ai̯"),
+        (["S P L IH1 NG", "G OW1"], "arpabet", "S|P|L|IH1|NG"),
+        (["ˈtʃʰaɪnt͡siːn̩ai̯"], "ipa", "ˈ|tʃʰ|aɪ|n|ts|iː|n̩|ai̯"),
         (["чита́ть"], "letters", "ч|и|т|а́|т|ь"),
-        (["किताब"], "letters", "कि|ता|ब"),
+        (["किताब"], "letters", "क|ि|त|ा|ब"),
         (["gəlmək", "almaq"], "letters", "g|ə|l|m|ə|k"),
     ],
 )
@@ -42,7 +42,7 @@ def test_solid_forms_split_by_longest_match_and_variants_are_one_segment():
 
 
 def test_every_symbol_of_the_chart_has_features_of_its_own():
-    symbols = [s for s in ipa._table("ipa") if s.isalpha() and not s.startswith("◌")]
+    symbols = [s for s in ipa.table("ipa") if s.isalpha() and not s.startswith("◌")]
     assert len({tuple(sorted(ipa.features(s).items())) for s in symbols}) == len(symbols) > 110
 
 
@@ -67,7 +67,7 @@ def test_features_are_composed(segment, expected):
     assert ipa.features(segment).items() >= expected.items()
 
 
-@pytest.mark.parametrize("form", ["s ɪ 3", "s ɪ N", "st ɪ p"])
+@pytest.mark.parametrize("form", ["s ɪ 3", "s ɪ T", "s@ ɪ p"])
 def test_what_is_not_ipa_is_refused(form):
     with pytest.raises(InputError, match="not IPA"):
         Alphabet.of([form], None).split(form)
@@ -76,9 +76,9 @@ def test_what_is_not_ipa_is_refused(form):
 def test_symbols_without_features_are_announced(caplog):
     caplog.set_level(logging.INFO, "morphgram")
     alphabet = Alphabet.of(["re-do"], None)
-    alphabet.read("doש")
+    alphabet.read("doก")
     assert "'-'" in caplog.text
-    assert "'ש'" in caplog.text
+    assert "'ก'" in caplog.text
     with pytest.raises(InputError, match="unknown segment '3' in 'do3'"):
         alphabet.read("do3")
 

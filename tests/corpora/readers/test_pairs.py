@@ -152,3 +152,48 @@ def test_unimorph_cells(saved):
 def test_real_unimorph(shared):
     path = shared("data/unimorph/deu.train.gz")
     assert len(ct.unimorph_pairs(path, "V;IND;SG;3;PRS", "V;IND;SG;3;PST")) == 1135
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "p,-,-\nb,+,0\ns,-,+",
+        "p,-1,-1\nb,1,0\ns,-1,1",
+        "p,-1.0,−1\nb,+1,\ns,-1,+1",
+        "p,0,0\nb,1,-1\ns,0,1",
+        'p,"-,-","0,-"\nb,+,"+,-,+"\ns,-,+',
+    ],
+)
+@pytest.mark.parametrize("names", ["voice,strident", "f,g"])
+def test_minus_one_is_minus_or_unspecified_as_the_table_shows(saved, names, rows):
+    table = ct.read_features(saved(f"segment,{names}\n{rows}\n"))
+    assert table.values == {"p": (0, 0), "b": (1, None), "s": (0, 1)}
+    assert ct.read_features(ct.to_frame(table)) == table
+
+
+def test_a_table_that_could_be_either_is_refused(saved):
+    with pytest.raises(InputError, match="could be minus, or unspecified"):
+        ct.read_features(saved("segment,f,g\np,0,-1\nb,1,1\n"))
+
+
+def test_the_columns_about_phoibles_inventories_are_no_features(saved):
+    text = "InventoryID,GlyphID,Phoneme,SegmentClass,Source,nasal\n1,6D,m,c,a,+\n2,6D,m,c,b,+\n"
+    assert ct.read_features(saved(text)) == FeatureTable(("nasal",), {"m": (1,)})
+
+
+def test_a_word_edge_is_no_comment(saved):
+    path = saved("# never attested\n# ʒ\nh #\n# t l\n#ŋk\n#\n", "a.txt")
+    assert ct.read_illicit(path) == ["# ʒ", "h #", "# t l", "#ŋk"]
+
+
+def test_convert_overwrites_no_side_file_and_no_input(saved, tmp_path):
+    pairs, table = saved("base,derived\na,ab\n", "p.csv"), saved("segment,f\na,+\nb,-\n", "f.csv")
+    for _ in range(2):
+        ct.convert(pairs, tmp_path / "new.in", features=table)
+    own = saved("my own table", "x.fea")
+    with pytest.raises(OptionError, match=r"overwrite .*x\.fea"):
+        ct.convert(pairs, tmp_path / "x.in", features=table)
+    assert (own.read_text(), (tmp_path / "x.in").exists()) == ("my own table", False)
+    (tmp_path / "link.csv").symlink_to(pairs)
+    with pytest.raises(OptionError, match="overwrite the input"):
+        ct.convert(pairs, tmp_path / "link.csv")

@@ -44,7 +44,8 @@ def best(model, base, derived, statistic=None):
     ],
 )
 def test_six_of_ten(statistic, value):
-    rules = mg.train("mgl", ING).rule_table(statistic=statistic)
+    # Ring and wring are two words.
+    rules = mg.train("mgl", ING, variants="separate").rule_table(statistic=statistic)
     row = rules["rule"].index("ɪ → ʌ / X {l, r, w} __ ŋ #")
     assert rules["score"][row] == pytest.approx(value, abs=2e-5)
 
@@ -137,7 +138,7 @@ def test_phonology_mends_the_junction_and_leaves_the_stem():
 
 
 def test_explanations_list_support_and_exceptions_by_frequency():
-    model = mg.train("mgl", ING)
+    model = mg.train("mgl", ING, variants="separate")
     row = model.explain("splɪŋ", statistic="scope-type", words=2).set_index("derived").loc["splʌŋ"]
     assert row.support == "swɪŋ → swʌŋ, klɪŋ → klʌŋ"
     assert row.exceptions == "brɪŋ → brɔt, rɪŋ → ræŋ"
@@ -152,8 +153,9 @@ def test_a_model_that_has_been_used_can_be_pickled():
     assert model.wug("glɪp").equals(pickle.loads(pickle.dumps(model)).wug("glɪp"))
 
 
-def test_doublets_are_separate_rows():
-    found = mg.train("mgl", [("dive", "dived"), ("dive", "dove")]).wug("dive", statistic="raw-type")
+def test_doublets_can_be_separate_types():
+    model = mg.train("mgl", [("dive", "dived"), ("dive", "dove")], variants="separate")
+    found = model.wug("dive", statistic="raw-type")
     assert found[["derived", "score", "scope"]].values.tolist() == [
         ["dived", 0.5, 2],
         ["dove", 0.5, 2],

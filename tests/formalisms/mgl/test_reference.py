@@ -64,7 +64,7 @@ def test_ah2003_gives_javas_scores_and_phonology(shared, ah2003):
 
 def test_the_original_files_bring_their_own_features_and_illicit_sequences(shared, ah2003):
     assert mg.train("mgl", shared("data/mgl/CELEXFull.in"), preset="ah2003").summary() == (
-        ah2003.summary() | {"segments": "solid"}
+        ah2003.summary() | {"segments": "solid", "case": "distinctive"}
     )
 
 
