@@ -161,7 +161,7 @@ def test_every_entrance_and_order_of_models_gives_one_score(run, tmp_path_factor
         ("книга>книги,нога>ноги", "ду́га", "ду́ги"),
         ("φίλος>φίλοι,μύλος>μύλοι", "ΣΤΎΛΟΣ", "ΣΤΎΛΟΙ"),
         ("kız>kızlar,hız>hızlar,diz>dizler,giz>gizler", "TIZ", "TIZLAR"),
-        ("kız>kızlar,hız>hızlar,diz>dizler,giz>gizler", "İkiz", "İkizler"),
+        ("kız>kızlar,hız>hızlar,diz>dizler,giz>gizler,piz>pizler", "BİZ", "BİZLER"),
         ("Hand>Hände,Gans>Gänse,Bank>Bänke", "Ant", "Änte"),
         ("schön>Schönheit,frei>Freiheit,klug>Klugheit", "dumm", "Dummheit"),
         ("bIS>bISIz,dIS>dISIz,bIt>bIts,dIp>dIps", "gIS", "gISIz"),
