@@ -7,7 +7,16 @@ from typing import Any, TypeVar, cast
 
 from corpora_tools import english
 from corpora_tools.datasets.catalogue import is_dataset
-from corpora_tools.readers import features, items, lexicons, lists, pairs, ratings, treebanks
+from corpora_tools.readers import (
+    features,
+    illicit,
+    items,
+    lexicons,
+    lists,
+    pairs,
+    ratings,
+    treebanks,
+)
 
 Reader = TypeVar("Reader", bound=Callable[..., Any])
 
@@ -44,4 +53,4 @@ read_ratings = _by_name(ratings.read_ratings, "ratings")
 read_features = _by_name(features.read_features, "features")
 read_items = _by_name(items.read_items, "items")
 read_words = _by_name(lists.read_words, "words")
-read_illicit = _by_name(lists.read_illicit, "illicit")
+read_illicit = _by_name(illicit.read_illicit, "illicit")

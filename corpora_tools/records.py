@@ -42,6 +42,8 @@ class Pair:
     derived: str
     frequency: float | None = None
     tag: str | None = None
+    # The derived form's place in the paradigm, where the data have several.
+    cell: str | None = field(default=None, kw_only=True)
     source: str | None = field(default=None, compare=False, repr=False)
     line: int | None = field(default=None, compare=False, repr=False)
 

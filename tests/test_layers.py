@@ -19,7 +19,7 @@ LAYERS = {
         "formats",
         "readers",
         "datasets english",
-        "named training_data derivations conversion conversion_settings",
+        "named pair_checks training_data derivations conversion conversion_settings",
     ],
     "morphgram": [
         "errors arrays",

@@ -1,4 +1,4 @@
-"""Lists of words, and of illicit sequences."""
+"""Lists of words."""
 
 import logging
 import re
@@ -28,7 +28,7 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
     """
     opened = open_source(source, encoding)
     if isinstance(opened, list):
-        return iter(_from_records(opened))
+        return iter(texts_of(opened))
     if isinstance(opened, Table):
         return iter(opened.required("word"))
     if recognise(opened) == "mgl":
@@ -42,7 +42,7 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
         table = find_table(opened, is_header)
     if table is not None:
         return iter(table.required("word"))
-    words = _lines(opened, "words, one a line, or a table with a `word` column")
+    words = lines_of(opened, "words, one a line, or a table with a `word` column")
     # In plain text, a first line "word" is a word: an extra row is seen, a lost one is not.
     top = list(islice(words, 10))
     _refuse_annotated(top, opened.name)
@@ -53,24 +53,6 @@ def read_words(source: Source | Document, *, encoding: str | None = None) -> Ite
             log.info("%s: passed over %d line(s) above the header", opened.name, first)
         del top[: first + 1]
     return chain(top, words)
-
-
-def read_illicit(source: Source | Document, *, encoding: str | None = None) -> list[str]:
-    """The sequences of a list, one a line, or of a `.ill` or `.in` file, as written."""
-    opened = open_source(source, encoding)
-    if isinstance(opened, list):
-        return _from_records(opened)
-    if isinstance(opened, Table):
-        return opened.required("sequence")
-    if recognise(opened) == "mgl":
-        return read_learner_file(opened).illicit
-    sequences = list(_lines(opened, "illicit sequences, one a line"))
-    headed = bool(sequences) and re.fullmatch(
-        r"(?i)illicit( sequences)?:?|sequences?", sequences[0]
-    )
-    if (headed or opened.suffix == ".ill") and sequences and sequences[-1].lower() == "end":
-        sequences.pop()
-    return sequences[1:] if headed else sequences
 
 
 def _refuse_annotated(lines: list[str], name: str) -> None:
@@ -84,7 +66,7 @@ def _refuse_annotated(lines: list[str], name: str) -> None:
             raise InputError(f"{problem}; keep only the words, or make a table with `word`", name)
 
 
-def _from_records(records: list[Any]) -> list[str]:
+def texts_of(records: list[Any]) -> list[str]:
     words = [getattr(record, "word", record) for record in records]
     for number, word in enumerate(words, 1):
         if not isinstance(word, str):
@@ -92,7 +74,7 @@ def _from_records(records: list[Any]) -> list[str]:
     return [unicodedata.normalize("NFC", word) for word in words]
 
 
-def _lines(document: Document, expected: str) -> Iterator[str]:
+def lines_of(document: Document, expected: str, comments: bool = True) -> Iterator[str]:
     """The trimmed lines of a file with one column, without blank lines and `# ` comments."""
     if document.is_workbook:
         from corpora_tools.io.workbooks import read_sheets
@@ -113,17 +95,17 @@ def _lines(document: Document, expected: str) -> Iterator[str]:
     if "\t" in text and (match := re.search(r"\S *+\t[ \t]*+\S", text)):
         problem = f"expected {expected}, but this line has several columns"
         raise InputError(problem, document.name, text.count("\n", 0, match.start()) + 1)
-    return chain.from_iterable(_batches(text, document.suffix == ".csv"))
+    return chain.from_iterable(_batches(text, document.suffix == ".csv", comments))
 
 
-def _batches(text: str, is_csv: bool) -> Iterator[Iterator[str]]:
+def _batches(text: str, is_csv: bool, comments: bool) -> Iterator[Iterator[str]]:
     """Splits a stretch at a time, because a word takes far more room as an object than in text."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + 2**16) + 1 or len(text)
         stretch, start = text[start:end], end
         lines: Iterator[str] = map(str.strip, stretch.split("\n"))
-        if "#" in stretch:
+        if comments and "#" in stretch:
             lines = (line for line in lines if not line.startswith("# "))
         if is_csv:
             lines = (unguard(unquote(line.rstrip(",;"))) for line in lines)

@@ -54,8 +54,8 @@ class Output(NamedTuple):
     derived: Form
     score: float
     rule: str | None = None
-    scope: int | None = None
-    hits: int | None = None
+    scope: float | None = None
+    hits: float | None = None
     # Whatever the model needs to list the evidence for this output, such as its rule's number.
     source: Any = None
 

@@ -198,7 +198,7 @@ def _morpheme(line: Line, at: int) -> str:
 
 def _edit(line: Line, left: Token, edit: tuple[str, int, int, int]) -> Edit:
     deleted, inserted = line.values[edit[1]], line.values[edit[3]]
-    if left is None or not _loose(left[0].strip(SEPARATORS)).endswith(_loose(deleted)):
+    if left is None or not _loose(left[0].strip(SEPARATORS) or left[0]).endswith(_loose(deleted)):
         raise line.error("a change replaces the end of the morpheme before the +", edit[1])
     return deleted, inserted
 
