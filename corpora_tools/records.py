@@ -13,6 +13,9 @@ from corpora_tools.trees import Node, to_nltk
 if TYPE_CHECKING:
     import nltk
 
+# What the column `role` says of items that are shown to people but not tested.
+FILLER, PRACTICE = "filler", "practice"
+
 
 @dataclass(slots=True)
 class Entry:

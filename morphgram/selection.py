@@ -1,24 +1,12 @@
 """Filters and sorts the rows of a table, as `morphgram show` does."""
 
-import operator
-import re
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
 from corpora_tools.errors import OptionError, require_choice
+from corpora_tools.io.conditions import TESTS, parse_condition
 from morphgram.arrays.table import Table
-
-_TESTS: dict[str, Callable[[Any, Any], bool]] = {
-    ">=": operator.ge,
-    "<=": operator.le,
-    "!=": operator.ne,
-    "=": operator.eq,
-    ">": operator.gt,
-    "<": operator.lt,
-    "~": operator.contains,
-}
-_CONDITION = re.compile(f"\\s*([\\w-]+)\\s*({'|'.join(_TESTS)})=?(.*)", re.DOTALL)
 
 
 def select(
@@ -31,15 +19,9 @@ def select(
     columns = {name: getattr(each, "tolist", each.copy)() for name, each in table.items()}
     rows = list(range(len(next(iter(columns.values()), ()))))
     for condition in where:
-        parts = _CONDITION.fullmatch(condition)
-        if not parts:
-            raise OptionError(
-                f"{condition!r} is no condition: write a column, one of {' '.join(_TESTS)}, and a "
-                "value, as in scope>=10"
-            )
-        name, sign, value = parts.groups()
+        name, sign, value = parse_condition(condition)
         require_choice("the column of a condition", name, columns)
-        passes, column = _test(columns[name], sign, value.strip()), columns[name]
+        passes, column = _test(columns[name], sign, value), columns[name]
         rows = [row for row in rows if column[row] is not None and passes(column[row])]
     if sort is not None:
         require_choice("the column to sort by", sort, columns)
@@ -51,7 +33,7 @@ def select(
 
 
 def _test(column: list[Any], sign: str, value: str) -> Callable[[Any], bool]:
-    test = _TESTS[sign]
+    test = TESTS[sign]
     if column and isinstance(column[0], bool):
         require_choice("the value", value.lower(), ["true", "false"])
         return lambda cell: test(str(cell).lower(), value.lower())

@@ -45,7 +45,9 @@ def test_the_real_ratings_give_the_published_table(tmp_path, monkeypatch):
     assert "1,659 ratings of 144 words by 71 subjects" in (tmp_path / "past-tenses.html").read_text(
         "utf-8"
     )
-    summary = names["study"].summary.set_index("model")[["deviance", "chi2", "d", "delta_d"]]
+    summary = names["study"].summary.set_index("model")[
+        ["deviance", "chi2", "d", "delta_d", "cv_r2"]
+    ]
     printed = dict(re.findall(r"^\| `(\w+)` \|(.*)\|$", SECTION, re.MULTILINE))
     assert list(printed) == summary.index.tolist()
     for model, row in printed.items():

@@ -94,6 +94,20 @@ class Table:
             log.info("%s: taking `%s` as the `%s` column", self.name, self.header[index], name)
         return index
 
+    def named(self, heading: str) -> int | None:
+        """The column that a user means by a heading. Case and punctuation matter only in a tie."""
+        alike = [i for i, each in enumerate(self.header) if column_key(each) == column_key(heading)]
+        alike = [i for i in alike if self.header[i] == heading] or alike
+        if any(self.columns[i] != self.columns[alike[0]] for i in alike):
+            raise InputError(f"has two different columns called `{heading}`", self.name)
+        return next(iter(alike), None)
+
+    def require_named(self, heading: str) -> int:
+        if (index := self.named(heading)) is None:
+            known = ", ".join(each[:40] for each in self.header[:100] if each)
+            raise InputError(f"has no `{heading}` column, only {known}", self.name)
+        return index
+
     def required(self, name: str) -> list[str]:
         """A column in which every row has one line of text."""
         cells = self._checked(name)

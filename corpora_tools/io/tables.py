@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_TITLE_LINES = 50
 MAX_ABSENT_CELLS = 20_000_000
+_QUOTED_CELL = re.compile(r'(?<![^\n\t,;])"(?:[^"\t]|"")*+(?:"(?![^\n\t,;])|\Z)')
 _TREE = re.compile(r"\s*\(\S+ .*\)")
 
 
@@ -52,8 +53,9 @@ def _find_header(
 ) -> tuple[list[str], str] | None:
     """The lines down to the header, and its delimiter."""
     top = document.text[:200_000].split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES]
+    starts = _row_starts(top)
     for delimiters in ("\t,;|", " " * spaced):
-        for start, line in enumerate(top):
+        for start, line in zip(starts, map(top.__getitem__, starts), strict=True):
             rows = {delimiter: split_line(line, delimiter) for delimiter in delimiters}
             fitting = [d for d, cells in rows.items() if _heads_table(cells, is_header)]
             if fitting and not (is_comment(line) and "\t" not in line):
@@ -61,6 +63,16 @@ def _find_header(
                 is_lone = len(rows[delimiter]) == 1 and document.suffix == ".csv"
                 return top[: start + 1], "," if is_lone else delimiter
     return None
+
+
+def _row_starts(lines: list[str]) -> list[int]:
+    """The lines that do not continue a quoted cell, such as a survey's instructions."""
+    text, inside = "\n".join(lines), set[int]()
+    for cell in _QUOTED_CELL.finditer(text):
+        if "\n" in cell[0]:
+            first = text.count("\n", 0, cell.start()) + 1
+            inside.update(range(first, first + cell[0].count("\n")))
+    return [number for number in range(len(lines)) if number not in inside]
 
 
 def _heads_table(cells: list[str], is_header: HeaderTest) -> bool:

@@ -6,7 +6,7 @@ from corpora_tools.io.files import Document
 from corpora_tools.io.numerals import is_missing, is_number
 from corpora_tools.readers.sources import Source, open_source, require_records, require_table
 from corpora_tools.records import Item
-from corpora_tools.shapes import normalised_tree
+from corpora_tools.shapes import check_trees, normalised_tree
 from corpora_tools.trees import Node
 
 
@@ -28,7 +28,7 @@ def read_items(source: Source | Document, *, encoding: str | None = None) -> lis
         table.lines,
         strict=True,
     )
-    return [
+    items = [
         Item(
             word,
             _node(tree, table.name, line),
@@ -40,6 +40,9 @@ def read_items(source: Source | Document, *, encoding: str | None = None) -> lis
         )
         for row, (word, tree, structure, affix, line) in enumerate(rows)
     ]
+    if "derived" not in table:  # beside a pair, `word` may be only a name for it
+        check_trees(items, each=True)
+    return items
 
 
 def _node(text: str | None, source: str, line: int) -> Node | None:

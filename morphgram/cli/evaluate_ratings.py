@@ -8,7 +8,9 @@ import click
 from morphgram.cli import options, output
 from morphgram.display.figures import FORMATS
 
-TABLES = "summary effects comparisons residuals affixes coefficients variances words scores"
+TABLES = (
+    "summary correlations effects comparisons residuals affixes coefficients variances words scores"
+)
 
 
 def _named(*extensions: str) -> Any:
@@ -35,6 +37,34 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--covariate", "covariates", metavar="COLUMN", multiple=True, help="Enters every fit."
 )
+@click.option(
+    "--random",
+    metavar="TERMS",
+    help="Random effects as in lme4, or paper.  [default: (1|subject) + (1|word) + "
+    "(0+score|subject), and (1|order) and (1|template) if the data have them]",
+)
+@click.option(
+    "--family",
+    type=click.Choice(["gaussian", "binomial", "ordinal"], case_sensitive=False),
+    help="[default: binomial for 0/1 and yes/no, otherwise gaussian]",
+)
+@click.option(
+    "--transform",
+    type=click.Choice(["z", "log", "none"], case_sensitive=False),
+    help="Of a gaussian response; log suits reaction times.  [default: z within subject]",
+)
+@click.option("--response", metavar="COLUMN", help="[default: rating]")
+@click.option("--word", metavar="COLUMN", help="[default: word]")
+@click.option("--subject", metavar="COLUMN", help="[default: subject; in a folder, the file]")
+@click.option("--order", metavar="COLUMN", help="The trial's position.  [default: order]")
+@click.option(
+    "--where", metavar="CONDITION", multiple=True, help="Keep only such rows: 'rt>200'; repeatable."
+)
+@click.option("--missing", metavar="CODE", multiple=True, help="It means no answer; repeatable.")
+@click.option("--ignore", metavar="COLUMN", multiple=True, help="Not a rated word; repeatable.")
+@click.option(
+    "--scale", metavar="1..7|A,B,C", help="The answers' range, or labels from the lowest."
+)
 @click.option("--structure", metavar="COLUMN", help="[default: structure, or else class]")
 @click.option("--contrast", metavar="A,B", help="d is A minus B.  [default: linear,nested]")
 @click.option(
@@ -56,7 +86,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--title", help="The report's title.")
 @click.option(
-    "--figures", type=click.Path(file_okay=False), help="Write the three figures into this folder."
+    "--figures", type=click.Path(file_okay=False), help="Write the figures into this folder."
 )
 @click.option(
     "--figure-format",
@@ -81,10 +111,11 @@ def command(
     output_format: str | None,
     **settings: Any,
 ) -> None:
-    """Test scores against trial-by-trial ratings, with mixed models.
+    """Test scores against ratings, yes/no answers or reaction times, with mixed models.
 
-    TRIALS has a row for each trial (subject, word, rating and, if known, order), or a row for each
-    subject and a column for each word. In the summary, the baseline's d is that of the ratings.
+    TRIALS has a row for each trial (subject, word, rating and, if known, order), a row for each
+    subject and a column for each word, or each word's mean. It may be a folder of such files. In
+    the summary, the baseline's d is that of the ratings.
     """
     from morphgram.evaluation.ratings import evaluate_ratings
 

@@ -1,4 +1,4 @@
-"""Figures 1 to 3 of Oseki & Marantz (2020), for any evaluation of ratings."""
+"""Ratings against scores, and Figures 1 to 3 of Oseki & Marantz (2020), for any study."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from corpora_tools.errors import require_choice
 from morphgram.display.figures import COLOURS, FORMATS, save_figure, style
@@ -20,23 +21,25 @@ if TYPE_CHECKING:
 
 CRITICAL_CHI2 = 3.841458820694124  # p = 0.05 with one degree of freedom
 _LINES = ("-", "--", "-.", ":")
+_PANELS_ACROSS = 3
+# Past this many words, points are drawn as pixels, which keeps vector files small.
+_MOST_POINTS = 2000
 
 
 def ratings_figures(evaluation: RatingsEvaluation) -> dict[str, Figure]:
-    """The figures `distribution`, `deviance` and `residuals`, for you to adjust or save."""
-    figures = {}
+    """The figures `scores`, `distribution`, `deviance` and `residuals`, to adjust or save."""
     wide = max(6.0, 1.5 + 0.9 * len(evaluation.names))
     with style():
+        figures = {"scores": _scores(evaluation)}
         for name, draw, width in [
             ("distribution", _distribution, 6.0),
             ("deviance", _deviance, wide),
             ("residuals", _residuals, wide),
         ]:
             figures[name] = figure = Figure(figsize=(width, 3.2), layout="constrained")
-            axes = figure.subplots()
-            draw(axes, evaluation)
-            if evaluation.study.simulated:
-                axes.set_title("Simulated ratings", loc="left", fontsize=9, color="dimgrey")
+            draw(figure.subplots(), evaluation)
+        for figure in figures.values() if evaluation.study.simulated else ():
+            figure.suptitle("Simulated ratings", x=0.01, ha="left", fontsize=9, color="dimgrey")
     return figures
 
 
@@ -65,11 +68,11 @@ def drawn_structures(evaluation: RatingsEvaluation) -> list[str]:
     return list(dict.fromkeys([*(evaluation.contrast or ()), *by_size]))[: len(COLOURS)]
 
 
-def density(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def density(values: np.ndarray, least_bandwidth: float = 0.02) -> tuple[np.ndarray, np.ndarray]:
     """Points on a Gaussian kernel density, with the bandwidth of Silverman's rule of thumb."""
     quartiles = np.percentile(values, [25, 75])
     spread = min(values.std(), (quartiles[1] - quartiles[0]) / 1.34) or values.std()
-    bandwidth = max(0.9 * spread * len(values) ** -0.2, 0.02)
+    bandwidth = max(0.9 * spread * len(values) ** -0.2, least_bandwidth)
     limits = values.min() - 4 * bandwidth, values.max() + 4 * bandwidth
     counts, edges = np.histogram(values, 512, limits)
     grid = (edges[1:] + edges[:-1]) / 2
@@ -77,30 +80,73 @@ def density(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return grid, kernels @ counts / (len(values) * bandwidth * np.sqrt(2 * np.pi))
 
 
+def _scores(evaluation: RatingsEvaluation) -> Figure:
+    """A panel for each model, with a point for each word and the line of least squares."""
+    study, names, structures = evaluation.study, evaluation.names, drawn_structures(evaluation)
+    across = min(len(names), _PANELS_ACROSS)
+    down = -(-len(names) // across)
+    figure = Figure(figsize=(max(4.5, 1 + 2.1 * across), 0.9 + 2.1 * down), layout="constrained")
+    panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    means = evaluation.words[study.fitted_column].to_numpy()
+    colours = evaluation.words["structure"].map(dict(zip(structures, COLOURS, strict=False)))
+    fits = evaluation.correlations.set_index("model")
+    for axes, predictor in zip(panels, evaluation.predictors, strict=False):
+        x, (r, r2) = study.word_means(predictor.values), fits.loc[predictor.name, ["r", "cv_r2"]]
+        for colour, rows in colours.fillna("grey").groupby(colours.fillna("grey")).indices.items():
+            look = {"color": colour, "alpha": 0.5, "rasterized": len(x) > _MOST_POINTS}
+            axes.plot(x[rows], means[rows], "o", markersize=3, markeredgewidth=0, **look)
+        if not np.isnan(r):
+            ends = np.array([x.min(), x.max()])
+            line = means.mean() + r * means.std() * (ends - x.mean()) / x.std()
+            axes.plot(ends, line, color="black", linewidth=1)
+            axes.set_title(f"r = {r:z.2f}, R² = {r2:z.2f}".replace("-", "−"), fontsize=9)
+        axes.set_xlabel(_label(predictor.name))
+    for axes in panels[len(names) :]:
+        axes.remove()
+    figure.supylabel(f"Mean {study.response.label}", fontsize=9)
+    if len(structures) > 1:
+        keys = [
+            Line2D([], [], color=c, marker="o", linestyle="") for c in COLOURS[: len(structures)]
+        ]
+        _legend(panels[across - 1], keys, structures)
+    return figure
+
+
 def _distribution(axes: Axes, evaluation: RatingsEvaluation) -> None:
-    trials = evaluation.study.trials
-    structures = drawn_structures(evaluation)
-    lines = []
+    study, structures = evaluation.study, drawn_structures(evaluation)
+    values = study.trials[study.fitted_column].to_numpy()
+    levels, width, keys = np.unique(values), 0.7 / len(structures), list[Any]()
+    is_smooth = study.response.family == "gaussian"
     for index, structure in enumerate(structures):
-        x, y = density(trials["z"][trials["structure"] == structure].to_numpy())
-        lines += axes.plot(x, y, color=COLOURS[index], linestyle=_LINES[index % len(_LINES)])
-        axes.fill_between(x, y, color=COLOURS[index], alpha=0.12, linewidth=0)
-    axes.set(xlabel="Rating (z-score within subject)", ylabel="Density", ylim=(0, None))
-    _legend(axes, lines, structures)
+        own, colour = values[study.trials["structure"] == structure], COLOURS[index]
+        if is_smooth:
+            x, y = density(own, 0.02 * values.std())
+            keys += axes.plot(x, y, color=colour, linestyle=_LINES[index % len(_LINES)])
+            axes.fill_between(x, y, color=colour, alpha=0.12, linewidth=0)
+        else:
+            places = np.arange(len(levels)) + width * (index - (len(structures) - 1) / 2)
+            keys.append(
+                axes.bar(places, (own[:, None] == levels).mean(axis=0), width, color=colour)
+            )
+            axes.set_xticks(range(len(levels)), [f"{level:g}" for level in levels])
+    axes.set_xlabel(study.response.label.capitalize())
+    axes.set(ylabel="Density" if is_smooth else "Share of responses", ylim=(0, None))
+    _legend(axes, keys, structures)
 
 
 def _deviance(axes: Axes, evaluation: RatingsEvaluation) -> None:
     models = evaluation.summary[1:]
-    bars = axes.bar(range(len(models)), models["chi2"], 0.6, color=COLOURS[0])
-    # A large chi-square is no success if the scores run against the ratings.
+    heights = models["chi2"].fillna(0)
+    bars = axes.bar(range(len(models)), heights, 0.6, color=COLOURS[0])
+    # A large chi-square does not say which way the scores run.
     backwards = (models["slope"] < 0) & (models["chi2"] > CRITICAL_CHI2)
     labels = [
-        f"{chi2:.2f}" + "\nnegative slope" * flag
+        "not converged" if np.isnan(chi2) else f"{chi2:.2f}" + "\nnegative slope" * flag
         for chi2, flag in zip(models["chi2"], backwards, strict=True)
     ]
     axes.bar_label(bars, labels, padding=3, bbox={"color": "white", "pad": 0.5})
     line = axes.axhline(CRITICAL_CHI2, color="black", linestyle="--", linewidth=0.8)
-    axes.set_ylim(0, 1.2 * max(CRITICAL_CHI2, models["chi2"].max()))
+    axes.set_ylim(0, 1.2 * max(CRITICAL_CHI2, heights.max()))
     axes.set_ylabel("Deviance accuracy (χ²)")
     _name_models(axes, evaluation.names)
     _legend(axes, [line], ["p = 0.05"])
@@ -125,7 +171,7 @@ def _residuals(axes: Axes, evaluation: RatingsEvaluation) -> None:
     axes.axhline(0, color="black", linestyle="--", linewidth=0.8)
     axes.use_sticky_edges = False
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
-    axes.set_ylabel("Residual accuracy (z-scores)")
+    axes.set_ylabel("Residual accuracy")
     _name_models(axes, evaluation.names)
     _legend(axes, bars, structures)
 

@@ -11,6 +11,8 @@ from corpora_tools.io.files import atomic_write
 from morphgram.display.latex import escape, tabular
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from morphgram.evaluation.ratings import RatingsEvaluation
 
 
@@ -33,6 +35,7 @@ class Exhibit(NamedTuple):
 
 
 _SYMBOLS = {"t": "$t$", "p": "$p$", "d": "$d$", "Δd": r"$\Delta d$", "χ²": r"$\chi^2$"}
+_SYMBOLS |= {"r": "$r$", "ρ": r"$\rho$", "R²": "$R^2$"}
 _MISSING = Cell("—", "---", numeric=True)
 
 
@@ -71,6 +74,7 @@ def _p_values(values: Iterable[float]) -> list[Cell]:
 def exhibits(evaluation: RatingsEvaluation) -> dict[str, Exhibit]:
     """The tables that apply, by name."""
     builders = {
+        "ranking": _ranking,
         "effects": _effects if evaluation.contrast else None,
         "deviance": _deviance,
         "comparisons": _comparisons if len(evaluation.names) > 1 else None,
@@ -85,6 +89,39 @@ def exhibits(evaluation: RatingsEvaluation) -> dict[str, Exhibit]:
     return {name: Exhibit(label + table.caption, table.columns) for name, table in tables.items()}
 
 
+def ranked(evaluation: RatingsEvaluation) -> pd.DataFrame:
+    """The models' `correlations`, from the one that best predicts the words' means."""
+    return evaluation.correlations[1:].sort_values("cv_r2", ascending=False, kind="stable")
+
+
+def _ranking(evaluation: RatingsEvaluation) -> Exhibit:
+    table, baseline = ranked(evaluation), evaluation.correlations.iloc[0]
+    caption = (
+        "The models, ranked by how well they predict each word's mean. R-squared is "
+        "cross-validated: each word is predicted by a regression on all the others. The "
+        "correlations are Pearson's and Spearman's, and p is that of the mixed model."
+    )
+    if evaluation.covariates.shape[1]:
+        caption += f" It includes the covariates, which alone give {baseline['cv_r2']:z.3f}."
+    if not math.isnan(baseline["ceiling"]):
+        caption += (
+            " The ceiling is the means' split-half reliability, the most that a model can expect."
+        )
+    # A model that predicts nothing is not the best at it.
+    best = table["cv_r2"][table["cv_r2"] > max(baseline["cv_r2"], 0)].max()
+    return Exhibit(
+        caption,
+        [
+            _texts("Model", table["model"]),
+            _numbers("R²", table["cv_r2"], 3, best),
+            _numbers("Ceiling", table["ceiling"], 3),
+            _numbers("r", table["r"], 3),
+            _numbers("ρ", table["rho"], 3),
+            _p_values(evaluation.summary["p"][table.index]),
+        ],
+    )
+
+
 def _effects(evaluation: RatingsEvaluation) -> Exhibit:
     table = evaluation.effects
     a, b = evaluation.contrast or ("", "")
@@ -92,7 +129,8 @@ def _effects(evaluation: RatingsEvaluation) -> Exhibit:
     return Exhibit(
         f"Effect accuracy. Means over {sizes[a]} {a} and {sizes[b]} {b} words, with Student's t "
         f"and Cohen's d of {a} minus {b}. The last column is a model's distance from the d of the "
-        "raw ratings; the least is in bold.",
+        "raw ratings. It does not say how well the model predicts words. These tests treat "
+        "words as independent, even if they share a frame.",
         [
             _texts("Model", table["model"]),
             _numbers(a, table["mean_a"]),
@@ -100,7 +138,7 @@ def _effects(evaluation: RatingsEvaluation) -> Exhibit:
             _numbers("t", table["t"]),
             _p_values(table["p"]),
             _numbers("d", table["d"]),
-            _numbers("Δd", table["delta_d"], best=table["delta_d"].min()),
+            _numbers("Δd", table["delta_d"]),
         ],
     )
 
@@ -108,13 +146,13 @@ def _effects(evaluation: RatingsEvaluation) -> Exhibit:
 def _deviance(evaluation: RatingsEvaluation) -> Exhibit:
     table = evaluation.summary
     return Exhibit(
-        "Deviance accuracy. Each model adds its score to the baseline, and the drop in deviance is "
-        "a chi-square with one degree of freedom. The slope is in z-scores for each unit of the "
-        "score. In bold is the largest drop among the models whose slope is positive.",
+        "Deviance accuracy. The chi-square (one degree of freedom) compares a model's fit with the "
+        f"same one less the score's fixed slope, which is in {evaluation.study.response.units} for "
+        "each unit of the score.",
         [
             _texts("Model", table["model"]),
             _numbers("Deviance", table["deviance"]),
-            _numbers("χ²", table["chi2"], best=table["chi2"][table["slope"] > 0].max()),
+            _numbers("χ²", table["chi2"]),
             _p_values(table["p"]),
             _numbers("Slope", table["slope"], None),
             _numbers("SE", table["slope_se"], None),
@@ -142,7 +180,7 @@ def _comparisons(evaluation: RatingsEvaluation) -> Exhibit:
 def _residuals(evaluation: RatingsEvaluation) -> Exhibit:
     table = evaluation.residuals
     return Exhibit(
-        "Residual accuracy: the baseline's absolute residual minus the model's, in z-scores. It is "
+        "Residual accuracy: by how much the score's fixed slope shrinks absolute residuals. It is "
         "averaged over words and then over affixes (with the standard error of that mean), and "
         "plainly over trials.",
         [
@@ -187,8 +225,10 @@ def _coefficients(evaluation: RatingsEvaluation) -> Exhibit:
 def _variances(evaluation: RatingsEvaluation) -> Exhibit:
     table = evaluation.variances
     return Exhibit(
-        "The variances of the random intercepts and the residual. Z-scoring removes the "
-        "differences between subjects' means, so a subject variance of zero is expected.",
+        "The variances and any covariances of the random effects. Random slopes of a score are "
+        "for one standard deviation of it."
+        + " Z-scoring removes the differences between subjects' means, so a subject variance of "
+        "zero is expected." * (evaluation.study.response.transform == "z"),
         [
             _texts("Model", table["model"]),
             _numbers("AIC", table["aic"]),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import math
 import os
 from collections.abc import Mapping
 from html import escape
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from corpora_tools.io.files import atomic_write
 from morphgram.display.figures import figure_bytes
 from morphgram.display.ratings_figures import drawn_structures, ratings_figures
-from morphgram.display.ratings_tables import Cell, Exhibit, exhibits
+from morphgram.display.ratings_tables import Cell, Exhibit, exhibits, ranked
 from morphgram.markup.tables import html_table
 
 if TYPE_CHECKING:
@@ -69,12 +70,14 @@ def to_html(evaluation: RatingsEvaluation, title: str = DEFAULT_TITLE) -> str:
     shown, structures = len(drawn_structures(evaluation)), evaluation.words["structure"].nunique()
     partial = f" Only {shown} of the {structures} structures are drawn." * (shown < structures)
     captions = {
-        "distribution": f"Figure 1. The distribution of z-scored ratings, by structure.{partial}",
-        "deviance": "Figure 2. Each model's drop in deviance from the baseline. A bar above the "
+        "scores": "Each word's mean against its score under each model, with the line of least "
+        "squares. R² is cross-validated over words.",
+        "distribution": f"Figure 1. The distribution of the responses, by structure.{partial}",
+        "deviance": "Figure 2. The drop in deviance from each score's fixed slope. A bar above the "
         "dashed line (3.84) is significant at p < 0.05.",
         "residuals": "Figure 3. Residual accuracy by structure: the mean over affixes and, where "
-        "there are several, its standard error. Above the dashed line, a model's residuals are "
-        f"smaller than the baseline's.{partial}",
+        "there are several, its standard error. Above the dashed line, a score makes the "
+        f"residuals smaller.{partial}",
     }
     figures = {name: _figure(drawn[name], caption) for name, caption in captions.items()}
     parts = [
@@ -82,13 +85,12 @@ def to_html(evaluation: RatingsEvaluation, title: str = DEFAULT_TITLE) -> str:
         f"<h1>{escape(title)}</h1>",
         '<p class="simulated">These ratings are <strong>simulated</strong>. No person gave them, '
         "and they are no evidence about any model.</p>" * facts["simulated"],
-        _paragraph(
-            f"{counts['trials']:,} ratings of {counts['words']:,} words by "
-            f"{counts['subjects']:,} subjects, z-scored within subject. Every fit uses these same "
-            f"trials. The baseline is {facts['settings']['baseline']}, by maximum likelihood, and "
-            "each model adds its score as one fixed effect (Oseki & Marantz 2020)."
-        ),
+        _headline(evaluation),
+        tables["ranking"],
+        _method(evaluation),
         "".join(["<ul>", *(f"<li>{escape(note)}</li>" for note in facts["notes"]), "</ul>"]),
+        "<h2>Ratings against scores</h2>",
+        figures["scores"],
         "<h2>Ratings</h2>",
         figures["distribution"],
         "<h2>Effect accuracy</h2>",
@@ -119,6 +121,33 @@ def to_html(evaluation: RatingsEvaluation, title: str = DEFAULT_TITLE) -> str:
         _facts("Versions", facts["versions"]),
     ]
     return _HEAD + "\n".join(filter(None, parts)) + "\n</html>\n"
+
+
+def _headline(evaluation: RatingsEvaluation) -> str:
+    best, baseline = ranked(evaluation).iloc[0], evaluation.correlations.iloc[0]
+    if not best["cv_r2"] > max(baseline["cv_r2"], 0):
+        return _paragraph("No score helps to predict the mean of a word that is left out.")
+    p = evaluation.summary["p"][best.name]
+    lead = "predicts the words' means best, with" if len(evaluation.names) > 1 else "has"
+    text = f" {lead} a cross-validated R² of {best['cv_r2']:.2f}"
+    text += "." if math.isnan(best["ceiling"]) else f" beside a ceiling of {best['ceiling']:.2f}."
+    if evaluation.summary["slope"][best.name] < 0:
+        text += " Its higher scores go with lower responses."
+    if not p < 0.05:
+        text += " Its fit did not converge." if math.isnan(p) else " Its slope is not significant."
+    return f'<p id="headline"><strong>{escape(best["model"])}</strong>{escape(text)}</p>'
+
+
+def _method(evaluation: RatingsEvaluation) -> str:
+    counts, settings = evaluation.study.counts, evaluation.settings
+    data = f"Mean ratings of {counts['words']:,} words"
+    if evaluation.study.has_subjects:
+        data = "{trials:,} ratings of {words:,} words by {subjects:,} subjects".format(**counts)
+    data += ", z-scored within subject" * (evaluation.study.response.transform == "z")
+    return _paragraph(
+        f"{data}. Every fit uses these same data. Each model's is {settings['model']}, in the "
+        f"{settings['family']} family, by {settings['estimation']}. The baseline has no score."
+    )
 
 
 def _paragraph(text: str) -> str:

@@ -1,30 +1,44 @@
-"""Linear regression with crossed random intercepts, fitted by maximum likelihood."""
+"""Regression with crossed random effects, fitted by maximum likelihood."""
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Mapping
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from mixedlm import lmer
-from scipy import sparse
+from scipy.special import chdtrc
 
 from corpora_tools.errors import InputError
+from morphgram.evaluation.families import CumulativeLogit, Family, Gaussian
+from morphgram.evaluation.laplace import Point, RandomEffects, Term
+from morphgram.evaluation.newton import minimum
 
-# Below this ratio of the residual variance to the response's, the likelihood has no maximum.
-_PERFECT_FIT = 1e-8
+INTERCEPT = "1"
+# In simulated studies, the fit without a slope had two optima only where chi-square was above 50.
+_ONE_OPTIMUM = 20
+
+
+class Start(NamedTuple):
+    """Where a search begins, in standard units."""
+
+    sds: dict[tuple[str, str], float]  # by factor and column
+    own: np.ndarray
+    beta: np.ndarray  # any further slopes start at zero
 
 
 @dataclass(frozen=True)
 class Fit:
     deviance: float  # -2 log likelihood
-    # The intercept comes first, then a slope for each column.
+    converged: bool
+    # The intercept or, for ordered categories, the thresholds; then a slope for each column.
     estimates: np.ndarray
     standard_errors: np.ndarray
-    variances: dict[str, float]  # of each grouping factor, and of the residual
-    residuals: np.ndarray  # conditional on the random intercepts
+    variances: dict[str, float]  # with any covariances, and the variance of normal noise
+    residuals: np.ndarray  # conditional on the random effects
+    end: Start
 
     @property
     def aic(self) -> float:
@@ -42,78 +56,98 @@ def independent(columns: np.ndarray) -> bool:
     return bool(np.linalg.eigvalsh(standard.T @ standard / len(columns))[0] > 1e-12)
 
 
-class RandomIntercepts:
-    """Regressions of one response with the same grouping factors, given as codes from 0.
+def likelihood_ratio(smaller: Fit, larger: Fit) -> tuple[float, float]:
+    """Chi-square and p for one added slope. Rounding alone can make the drop negative."""
+    if not (smaller.converged and larger.converged):
+        return math.nan, math.nan
+    chi2 = max(smaller.deviance - larger.deviance, 0.0)
+    return chi2, float(chdtrc(1, chi2))
 
-    `centred` names a factor within whose levels the response has mean zero. Its variance is then
-    nearly always zero, and a fit without it is an order of magnitude quicker. Such a fit stands
-    only if the deviance provably rises as that variance leaves zero.
+
+class MixedModel:
+    """Regressions of one response with the same random effects.
+
+    Each has an intercept and a slope for each of some columns, which must be `independent`.
     """
 
-    def __init__(
-        self, response: np.ndarray, groups: Mapping[str, np.ndarray], centred: str | None = None
-    ) -> None:
-        self.response, self.groups = response, dict(groups)
-        self.centred = centred if centred in groups and len(groups) > 1 else None
+    def __init__(self, response: np.ndarray, family: str, terms: Sequence[Term]) -> None:
+        self.family: Family = (Gaussian if family == "gaussian" else CumulativeLogit)(response)
+        self.has_thresholds, self.terms = family == "ordinal", terms
+        self.random = RandomEffects(terms, len(response))
 
-    def fit(self, columns: np.ndarray) -> Fit:
-        """Fits an intercept and a slope for each column. The columns must be `independent`."""
-        if self.centred is not None:
-            fit = self._fit(columns, [name for name in self.groups if name != self.centred])
-            if self._stays_at_zero(self.centred, fit):
-                return fit
-        return self._fit(columns, list(self.groups))
-
-    def _fit(self, columns: np.ndarray, factors: list[str]) -> Fit:
-        # Standard units keep the fit accurate on any scale. Invented names keep users' column
-        # names out of the formula.
+    def fit(self, columns: np.ndarray, start: Start | None = None, quick: bool = False) -> Fit:
+        """With `quick`, the standard errors of a logit family take the variances as known."""
         centre, spread = columns.mean(axis=0), columns.std(axis=0)
-        fixed = {f"x{i}": column for i, column in enumerate(((columns - centre) / spread).T)}
-        frame = pd.DataFrame({"y": self.response, **fixed, **self.groups})
-        terms = ["1", *fixed, *(f"(1|{name})" for name in factors)]
-        try:
-            with warnings.catch_warnings():
-                # Singular fits are expected, and convergence is checked below.
-                warnings.simplefilter("ignore")
-                fitted = lmer(f"y ~ {' + '.join(terms)}", frame, REML=False)
-                covariance = fitted.vcov()
-        except (ValueError, RuntimeError, np.linalg.LinAlgError) as error:
-            raise InputError(
-                f"the mixed model cannot be fitted to these ratings: {error}"
-            ) from error
-        if not fitted.sigma**2 > _PERFECT_FIT * self.response.var():
+        x = np.vstack([np.ones(len(columns)), ((columns - centre) / spread).T])
+        sds, own, beta = start or Start({}, self.family.start, np.array([self.family.intercept]))
+        usual = 0.2 if self.family.is_normal else 0.4
+        loadings = np.diag([max(sds.get(name, usual), usual / 10) for name in self.random.names])
+        parameters = np.r_[loadings[self.random.free], own, np.r_[beta, 0 * centre][: len(x)]]
+        point, converged = minimum(Point(self.family, self.random, x, parameters))
+        if self.family.is_normal and point.is_degenerate:
             raise InputError(
                 "no noise is left to model: too few trials, or all subjects agree exactly"
             )
-        if not fitted.converged:
-            raise InputError(f"the mixed model did not converge: {fitted.message}")
 
-        to_original = np.diag([1.0, *(1 / spread)])
-        to_original[0, 1:] = -centre / spread
-        estimated = {
-            name: float(sum(group.variance.values()))
-            for name, group in fitted.VarCorr().groups.items()
-        }
+        # From the parameters of the search to the estimates in the columns' own units.
+        picks = np.eye(len(parameters))
+        slopes = picks[len(picks) - len(centre) :] / spread[:, None]
+        constants = (picks[-len(x)] - centre @ slopes)[None]
+        if self.has_thresholds:
+            constants = np.vstack([0 * parameters, picks[-len(x) - len(own) : -len(x)]]) - constants
+        to_estimates = np.vstack([constants, slopes]) * self.family.spread
+        estimates = to_estimates @ point.parameters
+        estimates[0] += self.family.centre
+        errors = np.full(len(estimates), np.nan)
+        if converged:
+            hessian = point.rough_hessian if quick or self.family.is_normal else point.hessian
+            curvatures, axes = np.linalg.eigh(hessian / 2)
+            # A flat direction only turns Λ, and moves no estimate.
+            errors = np.sqrt((to_estimates @ axes) ** 2 @ (1 / np.maximum(abs(curvatures), 1e-6)))
+        sds = dict(zip(self.random.names, np.linalg.norm(point.loadings, axis=1), strict=True))
         return Fit(
-            deviance=float(fitted.deviance),
-            estimates=to_original @ fitted.beta,
-            standard_errors=np.sqrt(np.diag(to_original @ covariance @ to_original.T)),
-            variances=dict.fromkeys(self.groups, 0.0) | estimated | {"residual": fitted.sigma**2},
-            residuals=np.asarray(fitted.residuals()),
+            float(point.deviance),
+            converged,
+            estimates,
+            errors,
+            self._variances(point),
+            self.family.residuals(point.eta, point.own),
+            Start(sds, point.own, point.beta),
         )
 
-    def _stays_at_zero(self, factor: str, fit: Fit) -> bool:
-        """Whether the deviance rises with the variance of a factor that `fit` left out.
+    def fit_without(self, full: Fit, columns: np.ndarray, index: int, name: str) -> Fit:
+        """`full` less the fixed slope of one column, whose random slopes are called `name`.
 
-        With V the response's covariance, e the residuals and s2 their variance, the derivative is
-        the sum over the factor's indicators z of z'V⁻¹z - (z'e / s2)². By Cauchy and Schwarz,
-        z'V⁻¹z is at least (z'z)² / z'Vz, which takes only counting.
+        What a strong slope explained must go either to the random intercepts or to the random
+        slopes. Each can be a local optimum, so the search starts from both.
         """
-        levels, s2 = self.groups[factor], fit.variances["residual"]
-        sizes = np.bincount(levels).astype(float)
-        zvz = s2 * sizes
-        for name, others in self.groups.items():
-            shared = sparse.csr_array((np.ones(len(levels)), (levels, others)))
-            zvz += fit.variances[name] * shared.power(2).sum(axis=1)
-        ze = np.bincount(levels, fit.residuals)
-        return bool((sizes**2 / zvz).sum() > ((ze / s2) ** 2).sum())
+        sds, own, beta = full.end
+
+        def absorbed_by(column: str) -> Fit:
+            grown = {
+                key: np.hypot(sd, beta[1:][index] * (key[1] == column)) for key, sd in sds.items()
+            }
+            start = Start(grown, own, np.r_[beta[0], np.delete(beta[1:], index)])
+            return self.fit(np.delete(columns, index, axis=1), start, quick=True)
+
+        fits = [absorbed_by(INTERCEPT)]
+        is_settled = fits[0].converged and fits[0].deviance - full.deviance < _ONE_OPTIMUM
+        if not is_settled and any(column == name for _, column in sds):
+            fits.append(absorbed_by(name))
+        return min(fits, key=lambda fit: fit.deviance)
+
+    def _variances(self, point: Point) -> dict[str, float]:
+        # A variance at its boundary is reported as exactly zero.
+        loadings = point.loadings * (abs(point.loadings) > 1e-6) * self.family.spread
+        loadings /= self.random.scales[:, None]
+        covariance, at = loadings @ loadings.T, self.random.names.index
+        found = {}
+        for factor, _, columns in self.terms:
+            for name in columns:
+                label = factor if name == INTERCEPT else f"{name}|{factor}"
+                found[label] = covariance[at((factor, name)), at((factor, name))]
+            for a, b in combinations(columns, 2):
+                found[f"{a},{b}|{factor}"] = covariance[at((factor, a)), at((factor, b))]
+        if self.family.is_normal:
+            found["residual"] = (np.exp(point.own[0]) * self.family.spread) ** 2
+        return {name: float(value) for name, value in found.items()}

@@ -156,9 +156,10 @@ def _word_scores(
             raise InputError(
                 f"{model.name} has no {measure} for: {some(words[i] for i in lacking)} "
                 f"({some(notes[i] for i in lacking)}). All fits must use the same trials, so give "
-                "these words a `tree` in the items, or take them out and give --fillers"
+                "these words a `tree` in the items, take them out and give --fillers, or choose "
+                "another --measure"
             )
-        yield scores[study.factors["word"]]
+        yield scores[study.word_codes]
 
 
 def _pair_scores(study: Study, model: PairModel, statistic: str | None) -> np.ndarray:

@@ -1,7 +1,9 @@
 """Tests scores against trial-by-trial ratings, after Oseki & Marantz (2020), sections 2.5-2.6.
 
-We depart from the paper in one place. Its section 3.3 reads the difference in deviance between two
-models as a chi-square, but such models are not nested. `comparisons` gives valid tests instead.
+We depart from the paper in two places. Its random effects leave out frames and subjects' slopes, so
+its test rejects far too often where those matter. And its section 3.3 reads the difference in
+deviance between two models as a chi-square, but such models are not nested. `comparisons` gives
+valid tests instead.
 """
 
 from __future__ import annotations
@@ -17,19 +19,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 import morphgram
 from corpora_tools.errors import InputError, OptionError
+from morphgram.evaluation.correlation import correlation
 from morphgram.evaluation.effects import Effect, effect
-from morphgram.evaluation.mixed import Fit, RandomIntercepts, independent
+from morphgram.evaluation.labels import require_clear_structures
+from morphgram.evaluation.mixed import Fit, independent, likelihood_ratio
 from morphgram.evaluation.predictors import Predictor, covariate_columns, gather_predictors
+from morphgram.evaluation.random_effects import SCORE, Formula
+from morphgram.evaluation.regressions import Regressions
 from morphgram.evaluation.study import Study
 from morphgram.evaluation.trials import read_study
+from morphgram.evaluation.word_means import cross_validated_r2, split_half_ceiling
 
 BASELINE = "baseline"
-RATINGS, Z_SCORES = "ratings", "ratings (z)"
-LIBRARIES = ("mixedlm", "numpy", "scipy", "pandas", "matplotlib")
+# The rows of `effects` for the responses, by their column in `words`.
+RESPONSES = {"rating": "ratings", "z": "ratings (z)", "log": "ratings (log)"}
+LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib")
 
 
 def evaluate_ratings(
@@ -39,6 +46,9 @@ def evaluate_ratings(
     models: Any = (),
     predictors: str | Iterable[str] = (),
     covariates: str | Iterable[str] = (),
+    random: str | None = None,
+    family: str | None = None,
+    transform: str | None = None,
     structure: str | None = None,
     contrast: str | Sequence[str] | None = None,
     measure: str = "slor",
@@ -46,19 +56,46 @@ def evaluate_ratings(
     statistic: str | None = None,
     preset: str | None = None,
     fillers: bool = False,
+    response: str | None = None,
+    word: str | None = None,
+    subject: str | None = None,
+    order: str | None = None,
+    where: str | Iterable[str] = (),
+    missing: str | float | Iterable[str | float] = (),
+    ignore: str | Iterable[str] = (),
+    scale: str | Sequence[Any] | None = None,
     encoding: str | None = None,
 ) -> RatingsEvaluation:
-    """Regresses z-scored ratings on each model's scores and on each predictor, one at a time.
+    """Regresses the responses on each model's scores and on each predictor, one at a time.
 
     `trials` and `items` are paths, DataFrames or records. `models` are models, files or built-in
     names, or a dict that gives them other names. `predictors` and `covariates` name columns of
-    either table; covariates enter every fit. `contrast` is the two structures whose difference d
-    measures, and `structure` the column that holds them if it has another name. With `fillers`,
-    rated words that are not among the items count in the z-scores and stay out of the fits.
+    either table; covariates enter every fit. `random` has the random effects as lme4 writes them,
+    or is "paper". `family` is gaussian, binomial or ordinal, and a gaussian response's `transform`
+    is z, log or none. `contrast` is the two structures whose difference d measures, and `structure`
+    the column that holds them if it has another name. With `fillers`, rated words that are not
+    among the items count in the z-scores and stay out of the fits. `scale` is a range, "1..7", or
+    the answers' labels from the lowest. The options from `response` to `ignore` are those of
+    `corpora_tools.read_ratings`.
     """
-    study = read_study(trials, items, structure, fillers, encoding)
-    chosen = study.contrast(contrast)
-    controls = covariate_columns(study, _names(covariates))
+    layout: dict[str, Any] = {"response": response, "word": word, "subject": subject}
+    layout |= {"order": order, "where": _names(where), "missing": _names(missing)}
+    layout |= {"ignore": _names(ignore), "scale": scale}
+    study = read_study(
+        trials,
+        items,
+        structure=structure,
+        fillers=fillers,
+        encoding=encoding,
+        family=family,
+        transform=transform,
+        **layout,
+    )
+    formula = Formula(study, random)
+    if chosen := study.contrast(contrast):
+        require_clear_structures(study, chosen)
+    covariates = _names(covariates)
+    controls = covariate_columns(study, covariates)
     found = gather_predictors(
         study,
         models,
@@ -68,45 +105,44 @@ def evaluate_ratings(
         statistic=statistic,
         preset=preset,
     )
-    for name in {predictor.name for predictor in found} & {BASELINE, RATINGS, Z_SCORES}:
-        raise OptionError(f"the results have a row called {name!r} already: rename that predictor")
+    _require_distinct(found, controls)
 
-    regression = RandomIntercepts(study.trials["z"].to_numpy(), study.factors, centred="subject")
-    if not independent(controls.to_numpy()):
-        raise InputError(
-            f"the covariates ({', '.join(_names(covariates))}) cannot all be fitted: "
-            "one is constant, or follows from the others"
-        )
-    fits = {BASELINE: regression.fit(controls.to_numpy())}
-    for predictor in found:
-        columns = np.column_stack([controls, predictor.values])
-        if not independent(columns):
-            cause = " or follows from the covariates," if controls.shape[1] else ""
-            raise InputError(
-                f"{predictor.name} is the same for every word,{cause} so it can explain nothing"
-            )
-        fits[predictor.name] = regression.fit(columns)
-
-    terms = [*(_names(covariates) or ["1"]), *(f"(1|{factor})" for factor in study.factors)]
+    name, fixed = study.response.name, covariates or ["1"]
     settings = {
-        "baseline": f"z ~ {' + '.join(terms)}",
-        "estimation": "maximum likelihood",
+        "baseline": f"{name} ~ {' + '.join([*fixed, *formula.text([])])}",
+        "model": f"{name} ~ {' + '.join([*covariates, SCORE, *formula.text([SCORE])])}",
+        "family": study.response.family,
+        "estimation": "maximum likelihood"
+        + ", by Laplace's approximation" * (study.response.family != "gaussian"),
         "structure column": structure or "structure or class",
         "contrast": " minus ".join(chosen) if chosen else None,
         "preset": preset,
         "fillers": fillers,
+        **{option: value for option, value in layout.items() if value},
     }
-    return RatingsEvaluation(study, found, controls, chosen, settings, regression, fits)
+    regressions = Regressions(study, formula, controls.to_numpy(), found)
+    return RatingsEvaluation(study, found, controls, chosen, settings, regressions)
 
 
-def _names(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+def _names(names: Any) -> list[str]:
+    is_one = not isinstance(names, Iterable) or isinstance(names, str)
+    return list(dict.fromkeys(map(str, [names] if is_one else names)))
 
 
-def _likelihood_ratio(smaller: Fit, larger: Fit) -> tuple[float, float]:
-    """Chi-square and p for one added slope. Rounding alone can make the drop negative."""
-    chi2 = max(smaller.deviance - larger.deviance, 0.0)
-    return chi2, float(chdtrc(1, chi2))
+def _require_distinct(predictors: list[Predictor], covariates: pd.DataFrame) -> None:
+    for name in {predictor.name for predictor in predictors} & {BASELINE, *RESPONSES.values()}:
+        raise OptionError(f"the results have a row called {name!r} already: rename that predictor")
+    if not independent(covariates.to_numpy()):
+        raise InputError(
+            f"the covariates ({', '.join(covariates)}) cannot all be fitted: "
+            "one is constant, or follows from the others"
+        )
+    for predictor in predictors:
+        if not independent(np.column_stack([covariates, predictor.values])):
+            cause = " or follows from the covariates," if covariates.shape[1] else ""
+            raise InputError(
+                f"{predictor.name} is the same for every word,{cause} so it can explain nothing"
+            )
 
 
 @dataclass(repr=False, eq=False)
@@ -118,8 +154,7 @@ class RatingsEvaluation:
     covariates: pd.DataFrame
     contrast: tuple[str, str] | None
     settings: dict[str, Any]
-    _regression: RandomIntercepts
-    fits: dict[str, Fit]
+    regressions: Regressions
 
     def __repr__(self) -> str:
         return self.summary.to_string(index=False)
@@ -131,27 +166,52 @@ class RatingsEvaluation:
     def names(self) -> list[str]:
         return [predictor.name for predictor in self.predictors]
 
+    @property
+    def fits(self) -> dict[str, Fit]:
+        return {BASELINE: self.regressions.baseline, **self.regressions.full}
+
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """The three accuracies. The baseline's `d` is that of the ratings themselves."""
+        """A row for each model. The baseline's `d` is that of the ratings themselves."""
         effects = self.effects.set_index("model")
-        baseline = self.fits[BASELINE]
-        rows = [{"model": BASELINE, "deviance": baseline.deviance, "d": effects["d"][RATINGS]}]
+        deviance, d = self.fits[BASELINE].deviance, effects["d"][RESPONSES["rating"]]
+        rows = [{"model": BASELINE, "deviance": deviance, "d": d}]
         columns = ["model", "deviance", "chi2", "p", "d", "delta_d", "residual_accuracy"]
         columns += ["slope", "slope_se"]
-        for name in self.names:
-            fit = self.fits[name]
-            test, sizes = _likelihood_ratio(baseline, fit), effects.loc[name, ["d", "delta_d"]]
+        for name, fit in self.regressions.full.items():
+            test = likelihood_ratio(self.regressions.reduced[name], fit)
+            sizes, gain = effects.loc[name, ["d", "delta_d"]], self._gains[name].mean()
             slope = fit.estimates[-1], fit.standard_errors[-1]
-            values = name, fit.deviance, *test, *sizes, self._gains[name].mean(), *slope
+            values = name, fit.deviance, *test, *sizes, gain, *slope
             rows.append(dict(zip(columns, values, strict=True)))
-        return pd.DataFrame(rows, columns=columns)
+        means = self.correlations[["model", "r", "cv_r2", "ceiling"]]
+        return pd.DataFrame(rows, columns=columns).merge(means, on="model")
+
+    @cached_property
+    def correlations(self) -> pd.DataFrame:
+        """Each model against the words' means. `cv_r2` is that of its score and the covariates."""
+        study, rows = self.study, []
+        means = self.words[study.fitted_column].to_numpy()
+        controls = [study.word_means(column.to_numpy()) for _, column in self.covariates.items()]
+        scores = {p.name: study.word_means(p.values) for p in self.predictors}
+        for name, x in ({BASELINE: np.zeros(len(means))} | scores).items():
+            # Means of equal values differ by rounding, which must not break their tie.
+            ranks = (pd.Series(v / (abs(v).max() or 1)).round(12).rank() for v in (x, means))
+            rho = correlation(*(each.to_numpy() for each in ranks)).r
+            r2 = cross_validated_r2(np.column_stack([*controls, x]), means)
+            rows.append((name, *correlation(x, means)[:4], rho, r2))
+        ceiling = math.nan
+        if study.has_subjects:
+            subjects = pd.factorize(study.trials["subject"])[0]
+            ceiling = split_half_ceiling(self.regressions.response, subjects, study.word_codes)
+        columns = ["model", "n", "r", "r_low", "r_high", "rho", "cv_r2"]
+        return pd.DataFrame(rows, columns=columns).assign(ceiling=ceiling)
 
     @cached_property
     def effects(self) -> pd.DataFrame:
         """The paper's Table 2: the contrast over word means, in the ratings and in each model."""
         words = self.words
-        means = {RATINGS: words["rating"].to_numpy(), Z_SCORES: words["z"].to_numpy()}
+        means = {row: words[name].to_numpy() for name, row in RESPONSES.items() if name in words}
         means |= {p.name: self.study.word_means(p.values) for p in self.predictors}
         sides = [(words["structure"] == side).to_numpy() for side in self.contrast or ()]
         table = pd.DataFrame(
@@ -170,29 +230,23 @@ class RatingsEvaluation:
         better, and has no test. `chi2` and `p` test whether `model` adds to a regression that has
         `other` already; they are missing where the two are the same up to scale.
         """
-        joint = {}
-        for first, second in combinations(self.predictors, 2):
-            columns = np.column_stack([self.covariates, first.values, second.values])
-            if independent(columns):
-                joint[frozenset([first.name, second.name])] = self._regression.fit(columns)
-        rows = []
-        for model, other in permutations(self.names, 2):
-            both = joint.get(frozenset([model, other]))
-            test = _likelihood_ratio(self.fits[other], both) if both else (math.nan, math.nan)
-            rows.append(
-                (model, other, self.fits[other].deviance - self.fits[model].deviance, *test)
-            )
+        pairs = list(combinations(self.predictors, 2))
+        tests, fits = self.regressions.additions(pairs), self.fits
+        rows = [
+            (model, other, fits[other].deviance - fits[model].deviance, *tests[model, other])
+            for model, other in permutations(self.names, 2)
+        ]
         return pd.DataFrame(rows, columns=["model", "other", "delta_deviance", "chi2", "p"])
 
     @cached_property
     def _gains(self) -> dict[str, np.ndarray]:
-        """By how much each trial's absolute residual is smaller than the baseline's."""
-        before = np.abs(self.fits[BASELINE].residuals)
-        return {name: before - np.abs(self.fits[name].residuals) for name in self.names}
+        """By how much the score's fixed slope shrinks each trial's absolute residual."""
+        full, reduced = self.regressions.full, self.regressions.reduced
+        return {name: abs(reduced[name].residuals) - abs(full[name].residuals) for name in full}
 
     @property
     def words(self) -> pd.DataFrame:
-        """Each word's structure, affix, number of trials, and mean rating and z-score."""
+        """Each word's structure, affix, number of trials, and mean response."""
         return self.study.words
 
     @cached_property
@@ -230,12 +284,13 @@ class RatingsEvaluation:
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
-        """The fixed effects of every fit, in z-scores for each unit of the term."""
+        """The fixed effects of every fit, for each unit of the term."""
+        constants = self.regressions.constants
         rows = [
             (name, *row)
             for name, fit in self.fits.items()
             for row in zip(
-                ["intercept", *self.covariates, *([] if name == BASELINE else [name])],
+                [*constants, *self.covariates, *([] if name == BASELINE else [name])],
                 fit.estimates,
                 fit.standard_errors,
                 strict=True,
@@ -246,9 +301,8 @@ class RatingsEvaluation:
     @cached_property
     def variances(self) -> pd.DataFrame:
         """The AIC and the variance components of every fit."""
-        return pd.DataFrame(
-            {"model": name, "aic": fit.aic, **fit.variances} for name, fit in self.fits.items()
-        )
+        rows = [{"model": name, "aic": fit.aic, **fit.variances} for name, fit in self.fits.items()]
+        return pd.DataFrame(rows, columns=list(rows[-1]))
 
     @cached_property
     def provenance(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ import pandas as pd
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.columns import column_key
 from corpora_tools.records import Item, Rating
+from morphgram.evaluation.responses import Response
 
 log = logging.getLogger(__name__)
 
@@ -29,32 +30,48 @@ def some(names: Iterable[str], limit: int = 20) -> str:
 
 @dataclass
 class Study:
-    """The trials that every fit uses. `records`, `trials` and `factors` are row for row."""
+    """The trials that every fit uses. `records` and `trials` are row for row."""
 
     records: list[Rating]
-    trials: pd.DataFrame  # subject, word, order, rating, z, structure, affix
+    trials: pd.DataFrame  # subject, word, order, rating, any z or log, structure, affix
     # Each word's rows in the items: there are several if it is in several lists.
     items: dict[str, list[Item]]
+    response: Response
     counts: dict[str, int]
     dropped_subjects: dict[str, str]
     files: dict[str, dict[str, str]]
     notes: list[str] = field(default_factory=list)
-    factors: dict[str, np.ndarray] = field(default_factory=dict)
 
     def note(self, text: str) -> None:
         self.notes.append(text)
         log.warning("%s", text)
 
+    @property
+    def has_subjects(self) -> bool:
+        """If not, each row is a word's mean."""
+        return self.counts["subjects"] > 0
+
+    @property
+    def fitted_column(self) -> str:
+        """The column of `trials` and `words` that the fits explain."""
+        return "rating" if self.response.transform == "none" else self.response.transform
+
+    @cached_property
+    def word_codes(self) -> np.ndarray:
+        """Each trial's row in `words`, which are in the order of the items."""
+        order = pd.Index(list(self.items) or self.trials["word"].unique())
+        return order.get_indexer(self.trials["word"])
+
     def word_means(self, values: np.ndarray) -> np.ndarray:
         """The mean of each word's trials, in the order of `words`."""
-        codes = self.factors["word"]
-        return np.bincount(codes, values) / np.bincount(codes)
+        return np.bincount(self.word_codes, values) / np.bincount(self.word_codes)
 
     @cached_property
     def words(self) -> pd.DataFrame:
-        _, first, sizes = np.unique(self.factors["word"], return_index=True, return_counts=True)
+        _, first, sizes = np.unique(self.word_codes, return_index=True, return_counts=True)
         table = self.trials[["word", "structure", "affix"]].iloc[first].reset_index(drop=True)
-        means = {name: self.word_means(self.trials[name].to_numpy()) for name in ("rating", "z")}
+        names = "rating", self.fitted_column
+        means = {name: self.word_means(self.trials[name].to_numpy()) for name in names}
         return table.assign(trials=sizes, **means)
 
     @cached_property
@@ -63,12 +80,18 @@ class Study:
         cells = self.trial_column("simulated") or ()
         return any(str(cell).lower() in ("true", "yes", "1") for cell in set(cells))
 
+    @cached_property
+    def _headings(self) -> list[str]:
+        """The files of a folder may differ in their columns."""
+        of_files = {record.source: record.extra for record in self.records}
+        return list(dict.fromkeys(name for extra in of_files.values() for name in extra))
+
     def trial_column(self, name: str) -> list[Any] | None:
         own = {"order": "order", "class": "class_"}.get(column_key(name), column_key(name))
         if own in ("order", "class_", "phonotactic_rating", "base", "derived"):
             cells = [getattr(record, own) for record in self.records]
             return cells if any(cell is not None for cell in cells) else None
-        heading = _heading(name, self.records[0].extra)
+        heading = _heading(name, self._headings)
         return None if heading is None else [r.extra.get(heading) for r in self.records]
 
     def item_column(self, name: str) -> dict[str, Any] | None:
@@ -97,7 +120,7 @@ class Study:
         cells = self.column(name)
         if cells is None:
             item = next(iter(self.items.values()), [Item("")])[0]
-            known = some([*item.extra, *self.records[0].extra], 50) or "none"
+            known = some([*item.extra, *self._headings], 50) or "none"
             raise OptionError(f"there is no column {name!r}; the further columns are: {known}")
         return cells
 

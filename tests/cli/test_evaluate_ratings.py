@@ -59,7 +59,7 @@ def test_exports_are_written_and_carry_the_hashes(run, tmp_path):
     ]
     assert all(digest in (tmp_path / "r.html").read_text() for digest in digests)
     assert r"\label{tab:effects}" in (tmp_path / "t.tex").read_text()
-    assert len([*tmp_path.glob("out/*.png"), *tmp_path.glob("out/*.svg")]) == 6
+    assert len([*tmp_path.glob("out/*.png"), *tmp_path.glob("out/*.svg")]) == 8
 
 
 @pytest.mark.parametrize("option", ["--report", "--latex", "--figures"])

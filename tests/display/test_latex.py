@@ -39,8 +39,9 @@ def test_escape(text, expected):
 
 def test_tables_hold_the_results_and_say_that_they_are_simulated(evaluation):
     latex, row = to_latex(evaluation), evaluation.summary.loc[1]
-    assert rf"good & {row['deviance']:.2f} & \textbf{{{row['chi2']:.2f}}} & $<$0.001" in latex
-    assert latex.count(r"\caption{Simulated ratings.") == latex.count(r"\begin{table}") == 7
+    assert rf"good & {row['deviance']:.2f} & {row['chi2']:.2f} & $<$0.001" in latex
+    assert rf"good & \textbf{{{row['cv_r2']:.3f}}} & {row['ceiling']:.3f}" in latex
+    assert latex.count(r"\caption{Simulated ratings.") == latex.count(r"\begin{table}") == 8
 
 
 def test_tables_compile_and_print_names_as_typed(evaluation, tmp_path):

@@ -52,12 +52,12 @@ def cells(page, table):
     return [row.locator("th, td").all_text_contents() for row in page.locator(f"#{table} tr").all()]
 
 
-def test_the_page_fetches_nothing_and_draws_three_figures(visit):
+def test_the_page_fetches_nothing_and_draws_four_figures(visit):
     page, requests, messages = visit
     assert [url for url in requests if not url.startswith("data:")] == [page.url]
     assert messages == []
     widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
-    assert len(widths) == 3
+    assert len(widths) == 4
     assert min(widths) > 400
 
 
@@ -79,10 +79,13 @@ def test_the_tables_show_the_results(visit, evaluation):
     assert ratings[5] == f"{evaluation.summary['d'][0]:.2f}".replace("-", "−")
     chi2 = [f"{value:.2f}" for value in evaluation.summary["chi2"][1:]]
     assert [row[2] for row in cells(page, "deviance")] == ["χ²", "—", *chi2]
-    assert page.locator("#deviance strong").all_text_contents() == chi2[:1]
+    assert [row[0] for row in cells(page, "ranking")] == ["Model", "good", MODEL]
+    best = f"{evaluation.summary['cv_r2'][1]:.3f}"
+    assert page.locator("table strong").all_text_contents() == [best]
+    assert page.inner_text("#headline").startswith("good predicts the words' means best")
     assert cells(page, "comparisons")[1][3] == f"{evaluation.comparisons['chi2'][0]:.2f}"
     visible = page.inner_text("body")
-    for fact in ("are simulated", "1 missing rating", "gave all 2 ratings as 4", "mixedlm"):
+    for fact in ("are simulated", "1 missing rating", "gave all 2 ratings as 4", "scipy"):
         assert fact in visible
 
 

@@ -43,6 +43,7 @@ def test_every_figure_equals_that_of_lme4(shared, name, extension):
         folder / f"{name}.items.tsv",
         predictors=expected["predictors"],
         contrast=sides,
+        random="paper",
     )
     assert found.settings["baseline"] == expected["baseline_formula"]
     assert found.provenance["counts"]["trials"] == expected["counts"]["trials"]
@@ -90,8 +91,15 @@ def test_effects_equal_scipys_with_unequal_groups(trials, items):
         assert found.effects.loc[row, ["t", "p"]].tolist() == pytest.approx([*test])
 
 
-def test_a_comparison_is_a_fit_with_the_other_as_covariate(clean, trials, items):
-    given = evaluate_ratings(trials, items, predictors="good", covariates="fair").summary
+@pytest.mark.parametrize("slopes", [False, True])
+def test_a_comparison_is_a_fit_with_the_other_as_covariate(trials, items, slopes):
+    own = "(1|subject) + (1|word)" + "+ (0+score|subject)" * slopes
+    clean = evaluate_ratings(trials, items, predictors=["good", "fair"], random=own)
+    items["fair"] -= trials.merge(items)["fair"].mean()
+    both = own + "+ (0+fair|subject)" * slopes
+    given = evaluate_ratings(
+        trials, items, predictors="good", covariates="fair", random=both
+    ).summary
     row = clean.comparisons.set_index(["model", "other"]).loc["good", "fair"]
     deviances = clean.summary.set_index("model")["deviance"]
     assert given["deviance"][0] == pytest.approx(deviances["fair"])
@@ -108,7 +116,7 @@ def test_models_that_differ_only_in_scale_have_no_test(trials, items):
 
 
 def test_residual_accuracy_is_averaged_over_words_and_then_affixes(clean, trials, items):
-    gains = abs(clean.fits["baseline"].residuals) - abs(clean.fits["good"].residuals)
+    gains = abs(clean.regressions.reduced["good"].residuals) - abs(clean.fits["good"].residuals)
     items["gain"] = items["word"].map(pd.Series(gains).groupby(trials["word"]).mean())
     affixes = items[items["structure"] == "nested"].groupby("affix")["gain"].mean()
     row = clean.residuals.set_index(["model", "structure"]).loc["good", "nested"]
@@ -179,10 +187,8 @@ def test_a_wide_file_equals_a_long_one_without_order(trials, items, tmp_path):
 def test_an_order_that_is_the_word_itself_is_left_out():
     trials, items = simulate(lists=1)
     forwards = trials[trials["subject"].str[1:].astype(int) % 2 == 0]
-    assert list(evaluate_ratings(forwards, items, predictors="good").study.factors) == [
-        "subject",
-        "word",
-    ]
+    found = evaluate_ratings(forwards, items, predictors="good")
+    assert found.settings["baseline"] == "z ~ 1 + (1|subject) + (1|word)"
 
 
 def test_a_text_covariate_equals_its_indicators(trials, items):
