@@ -31,6 +31,15 @@ from morphgram.cli import options, output
 @click.option("--exclude", metavar="FILE", help="More words that are not novel.")
 @click.option("--blocklist", metavar="FILE", help="More words, stems and roots to avoid.")
 @click.option("--lists", type=click.IntRange(1), default=6, help="How many lists to deal.")
+@click.option(
+    "--match/--no-match", default=True, help="Match the conditions on length and stem frequency."
+)
+@click.option(
+    "--fillers", type=click.IntRange(0), default=0, help="Real and ill-formed words in each list."
+)
+@click.option(
+    "--practice", type=click.IntRange(0), default=0, help="Such words to start each list."
+)
 @options.encoding
 @options.output_format
 def command(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from copy import copy
 from random import Random
 
 from corpora_tools.errors import OptionError
@@ -17,6 +18,7 @@ class _Matching:
         self.offers: list[dict[str, Candidate]] = []
         for pool in pools:
             shuffled = random.sample(pool.candidates, len(pool.candidates))
+            shuffled.sort(key=lambda each: bool(each.caveat))
             self.offers.append({each.root_key: each for each in shuffled})
         self._untried = [iter(offers) for offers in self.offers]
         self.owner: dict[str, int] = {}
@@ -70,6 +72,20 @@ def choose(pools: Sequence[Pool], n: int, random: Random) -> list[Candidate]:
     ranks = [(conditions.index(pool.template.condition), i) for i, pool in enumerate(pools)]
     chosen = sorted(matching.owner.items(), key=lambda pair: ranks[pair[1]])
     return [matching.offers[pool][root] for root, pool in chosen]
+
+
+def choose_with_reserve(pools: Sequence[Pool], n: int, random: Random) -> list[Candidate]:
+    """`choose`, but if words run out, each structure may take a few from its reserve."""
+    reserves, most = [copy(random).sample(pool.reserve, len(pool.reserve)) for pool in pools], 0
+    while True:
+        pairs = zip(pools, reserves, strict=True)
+        wider = [pool.widened(spare[:most]) for pool, spare in pairs]
+        try:
+            return choose(wider, n, random)
+        except OptionError:
+            if most >= max(map(len, reserves)):
+                raise
+        most += 1 + most // 4
 
 
 def deal(words: Sequence[Candidate], lists: int, random: Random) -> list[list[Candidate]]:

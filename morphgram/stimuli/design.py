@@ -13,14 +13,15 @@ import corpora_tools
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.files import FilePath, collector_paused
 from corpora_tools.penn import format_tree
-from corpora_tools.records import Entry
-from corpora_tools.shipped import GRAMMARS
+from corpora_tools.records import FILLER, PRACTICE, Entry
 from corpora_tools.trees import leaves
 from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.segmentation import Vocabulary
-from morphgram.stimuli.balance import choose, deal
-from morphgram.stimuli.candidates import Candidate, Constraints, Pool
+from morphgram.stimuli.balance import choose_with_reserve, deal
+from morphgram.stimuli.candidates import Candidate, Constraints, Pool, built_in
+from morphgram.stimuli.fillers import anchors
 from morphgram.stimuli.lexicon import StimulusStock
+from morphgram.stimuli.matching import MATCHED, gaps, matched, measures
 from morphgram.stimuli.templates import LINEAR, NESTED, Template, read_templates
 
 if TYPE_CHECKING:
@@ -55,6 +56,9 @@ def stimulus_table(
     exclude: WordList | None = None,
     blocklist: WordList | None = None,
     lists: int = 6,
+    match: bool = True,
+    fillers: int = 0,
+    practice: int = 0,
     encoding: str | None = None,
 ) -> Table:
     """The columns of `make_stimuli`.
@@ -62,17 +66,19 @@ def stimulus_table(
     `data` is a treebank, by default the English one. `structures` is "paper", a file or a list of
     templates; without it, each of `affixes` (a file, a list or "all") gives its commonest
     structure. `exclude` has further attested words, and `blocklist` adds to the built-in one.
+    With `match`, conditions are alike in length and stem frequency. Every list gets the same
+    `fillers` and `practice` words, which a column `role` then marks.
     """
     if n < 1 or lists < 1:
         raise OptionError("the numbers of words and of lists must be at least 1")
+    if fillers < 0 or practice < 0:
+        raise OptionError("the numbers of fillers and of practice words cannot be negative")
     if structures is not None and affixes is not None:
         raise OptionError("give either structures, or affixes to find structures for; not both")
     templates = None if structures is None else _given_templates(structures)
     productive = _affix_names(affixes)
     excluded = list(corpora_tools.read_words(exclude)) if exclude else []
-    blocked = _built_in("blocklist") + list(
-        corpora_tools.read_words(blocklist) if blocklist else ()
-    )
+    blocked = built_in("blocklist") + list(corpora_tools.read_words(blocklist) if blocklist else ())
 
     with collector_paused():
         lexicon = StimulusStock(_entries(data, encoding, min_stem_frequency))
@@ -85,25 +91,32 @@ def stimulus_table(
         constraints = Constraints(lexicon, min_stem_frequency, language, excluded, blocked)
         pools = list(map(constraints.pool, templates))
     random = Random(seed)
-    words = choose(pools, n, random)
-    _describe(pools, words)
-    rows = [
-        _row(word, number, order, lexicon)
-        for number, hand in enumerate(deal(words, lists, random), 1)
-        for order, word in enumerate(hand, 1)
-    ]
-    return from_rows(COLUMNS, rows)
-
-
-def _built_in(name: str) -> list[str]:
-    text = GRAMMARS.joinpath("stimuli", f"{name}.txt").read_text("utf-8")
-    return [line for line in text.splitlines() if not line.startswith("#")]
+    words = choose_with_reserve(pools, n, random)
+    if match:
+        words = matched(words, pools, random)
+    if structures is not None:
+        _name_barren(pools, words)
+    _describe(words, match)
+    hands = deal(words, lists, random)
+    extra = anchors(practice + fillers, words, constraints, random) if practice + fillers else []
+    roles = {word.word: PRACTICE if at < practice else FILLER for at, word in enumerate(extra)}
+    rows = []
+    for number, hand in enumerate(hands, 1):
+        for filler in extra[practice:]:
+            hand.insert(random.randint(0, len(hand)), filler)
+        rows += [
+            (*_row(word, number, order, lexicon), roles.get(word.word, "test"), word.caveat)
+            for order, word in enumerate([*extra[:practice], *hand], 1)
+        ]
+    further = {"role": bool(extra), "caveat": any(word.caveat for word in words)}
+    table = from_rows([*COLUMNS, *further], rows)
+    return {name: column for name, column in table.items() if further.get(name, True)}
 
 
 def _given_templates(structures: WordList) -> list[Template]:
     if isinstance(structures, str) and not os.path.exists(structures):
         if structures == "paper":
-            return read_templates(_built_in("paper"))
+            return read_templates(built_in("paper"))
         if structures.rstrip().endswith(("]", ")")):
             return read_templates(structures.split(";"))
     return read_templates(structures)
@@ -113,7 +126,7 @@ def _affix_names(affixes: WordList | None) -> set[str] | None:
     """As `-ness` and `un-`; a name with no hyphen stands for both. None admits every affix."""
     if isinstance(affixes, str) and affixes == "all":
         return None
-    listed = _built_in("affixes") if affixes is None else corpora_tools.read_words(affixes)
+    listed = built_in("affixes") if affixes is None else corpora_tools.read_words(affixes)
     return {name for affix in map(str.lower, listed) for name in (affix, f"-{affix}", f"{affix}-")}
 
 
@@ -142,7 +155,8 @@ def _require_both_kinds(templates: list[Template], least: dict[str, int]) -> Non
             )
 
 
-def _describe(pools: list[Pool], words: list[Candidate]) -> None:
+def _name_barren(pools: list[Pool], words: list[Candidate]) -> None:
+    used = {word.template for word in words}
     for pool in pools:
         if not pool.stems:
             log.warning(
@@ -150,16 +164,32 @@ def _describe(pools: list[Pool], words: list[Candidate]) -> None:
                 pool.template,
                 pool.template.shape.inner,
             )
-        elif not pool.candidates:
+        elif not pool.candidates and pool.template not in used:
             reasons = ", ".join(f"{count} {reason}" for reason, count in pool.barred.most_common())
             log.warning("%s gives no words: %s.", pool.template, reasons)
+
+
+def _describe(words: list[Candidate], match: bool) -> None:
+    for caveat, count in Counter(word.caveat for word in words if word.caveat).items():
+        log.warning("Words ran short, so %d have the `caveat`: %s.", count, caveat)
     used = Counter(word.template for word in words)
     for condition in dict.fromkeys(template.condition for template in used):
         sizes = [size for template, size in used.items() if template.condition == condition]
-        log.info(
-            "%s: %d words of %d structure(s), %d to %d of each.",
-            *(condition, sum(sizes), len(sizes), min(sizes), max(sizes)),
+        letters, frequency = measures([w for w in words if w.template.condition == condition]).mean(
+            axis=0
         )
+        log.info(
+            "%s: %d words of %d structure(s), %d to %d of each; mean letters %.1f, and log stem "
+            "frequency %.2f.",
+            *(condition, sum(sizes), len(sizes), min(sizes), max(sizes), letters, frequency),
+        )
+    for name, gap in zip(["letters", "stem_frequency"], gaps(words), strict=True):
+        if match and gap > MATCHED:
+            log.warning(
+                "The conditions still differ in %s, by %.2f SD. Ask for fewer words, or make it a "
+                "--covariate in the analysis.",
+                *(name, gap),
+            )
 
 
 def _row(word: Candidate, number: int, order: int, lexicon: StimulusStock) -> tuple[Any, ...]:

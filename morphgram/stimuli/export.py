@@ -9,6 +9,7 @@ from typing import Any
 from corpora_tools.errors import MorphgramError
 from corpora_tools.io.files import FilePath, atomic_write
 from corpora_tools.io.tables import write_table
+from corpora_tools.records import PRACTICE
 
 SCALE = ["1", "2", "3", "4", "5", "6", "7"]
 
@@ -36,16 +37,29 @@ def write_stimuli(items: Any, folder: FilePath, *, overwrite: bool = False) -> l
     for row in sorted(range(len(columns["word"])), key=columns["order"].__getitem__):
         lists.setdefault(columns["list"][row], []).append(row)
     for number, forward in sorted(lists.items()):
-        for name, rows in (f"list-{number}", forward), (f"list-{number}-reversed", forward[::-1]):
-            table = {heading: [cells[row] for row in rows] for heading, cells in columns.items()}
+        practice = [
+            row for row in forward if "role" in columns and columns["role"][row] == PRACTICE
+        ]
+        backward = practice + [row for row in forward[::-1] if row not in practice]
+        for name, rows in (f"list-{number}", forward), (f"list-{number}-reversed", backward):
+            table = {
+                heading: [_inert(cells[row]) for row in rows] for heading, cells in columns.items()
+            }
             table["order"] = list(range(1, len(rows) + 1))
             written += [folder / f"{name}.csv", folder / f"{name}.qualtrics.txt"]
             write_table(written[-2], table)
             with atomic_write(written[-1]) as file:
-                file.write(_qualtrics(name, table["word"]).encode())
+                file.write(_qualtrics(name, [columns["word"][row] for row in rows]).encode())
     for stale in set(earlier) - set(written):
         stale.unlink()
     return written
+
+
+def _inert(cell: Any) -> Any:
+    """PsychoPy runs a cell in square brackets as Python, so a template gets round ones."""
+    if isinstance(cell, str) and cell.strip().startswith("[") and cell.strip().endswith("]"):
+        return cell.replace("[", "(").replace("]", ")")
+    return cell
 
 
 def _qualtrics(name: str, words: Sequence[str]) -> str:

@@ -32,6 +32,7 @@ class Stem(NamedTuple):
 class StimulusStock:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
+        self._edges: dict[tuple[str, bool], bool] = {}
         self.stems: dict[Shape, list[Stem]] = {}
         # As in the paper, allomorphic, substituted and opaque words are no models and no stems.
         for entry in entries:
@@ -79,19 +80,27 @@ class StimulusStock:
     def analyses(self) -> set[tuple[str, ...]]:
         return {tuple(leaves(entry.node)) for entry in self.entries}
 
+    @cached_property
+    def _by_tree(self) -> dict[Node, Entry]:
+        return {entry.node: entry for entry in self.entries}
+
+    def entry_of(self, node: Node) -> Entry:
+        """The word that has a tree. If the lexicon lacks it, it has no frequency."""
+        return self._by_tree.get(node) or Entry(self._spell([node])[0], node)
+
     def frequency(self, word: str, category: str) -> float | None:
         """That of a word in a category, if the lexicon has it with one."""
         entries = self.by_spelling.get(solid(word), ())
         known = {e.frequency for e in entries if e.node[0] == category and e.frequency is not None}
         return sum(sorted(known)) if known else None
 
-    def usual_bases(self, step: Step) -> set[str]:
+    def usual_bases(self, step: Step, share: float = _USUAL_SHARE) -> set[str]:
         """The categories that an affix usually attaches to."""
         bases: Counter[str] = Counter()
         for shape, stems in self.stems.items():
             if shape.steps and shape.steps[-1].name == step.name:
                 bases[shape.inner.category] += len(stems)
-        return {base for base, count in bases.items() if count >= _USUAL_SHARE * bases.total()}
+        return {base for base, count in bases.items() if count >= share * bases.total()}
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -103,6 +112,21 @@ class StimulusStock:
         words = Counter(entry.node[0] for entry in self.entries)
         capitals = Counter(entry.node[0] for entry in self.entries if entry.word[0].isupper())
         return {category for category in capitals if 2 * capitals[category] > words[category]}
+
+    def has_usual_seam(self, base: str, word: str, step: Step) -> bool:
+        """Whether a word of the lexicon shows any change of spelling after the same letter.
+
+        The change in happiness would otherwise make priceiness of pricey.
+        """
+        turn = slice(None, None, -1 if step.is_prefix else 1)
+        base, word = base.lower()[turn], word.lower()[turn]
+        if word == base + step.affix.lower()[turn]:
+            return True
+        edge = word[max(_shared_start(base, word) - 1, 0) :][turn]
+        if (key := (edge, step.is_prefix)) not in self._edges:
+            has = str.startswith if step.is_prefix else str.endswith
+            self._edges[key] = any(has(known, edge) for known in self.by_spelling)
+        return self._edges[key]
 
     def attach(self, bases: Sequence[tuple[str, Node]], step: Step) -> list[tuple[str, Node]]:
         """Adds an affix to each spelled base.
@@ -116,7 +140,7 @@ class StimulusStock:
         words = []
         for (base, _), old, new in zip(bases, before, after, strict=True):
             base, old, new = base.lower()[turn], old[turn], new[turn]
-            kept = next((i for i, letter in enumerate(old) if letter != new[i : i + 1]), len(old))
+            kept = _shared_start(old, new)
             if base.endswith(old[kept:]):
                 word = (base.removesuffix(old[kept:]) + new[kept:])[turn]
             else:
@@ -126,6 +150,10 @@ class StimulusStock:
 
     def _spell(self, nodes: Sequence[Node]) -> list[str]:
         return self._segmenter.encode([Vocabulary.join(leaves(node)) for node in nodes]).spellings
+
+
+def _shared_start(old: str, new: str) -> int:
+    return next((i for i, letter in enumerate(old) if letter != new[i : i + 1]), len(old))
 
 
 def solid(word: str) -> str:

@@ -7,6 +7,8 @@ from collections import Counter
 from random import Random
 from types import SimpleNamespace
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +20,8 @@ from corpora_tools.trees import leaves
 from morphgram.stimuli import make_stimuli, write_stimuli
 from morphgram.stimuli.balance import choose
 from morphgram.stimuli.candidates import Pool
-from morphgram.stimuli.templates import Shape, Template, read_templates, shape_of
+from morphgram.stimuli.english import is_regular
+from morphgram.stimuli.templates import Shape, Step, Template, read_templates, shape_of
 
 VERBS = ["".join(parts) for parts in itertools.product(["bl", "fr", "sk", "zw"], "aeiou", "mt")]
 ABILITY, UNABLE = "[N [A [V ] able] ity]", "[A un [A [V ] able]]"
@@ -122,7 +125,7 @@ def test_words_run_out_only_if_no_choice_of_roots_would_do(offers, n):
         Pool(
             t,
             len(roots),
-            [SimpleNamespace(root_key=r, template=t) for r in sorted(roots)],
+            [SimpleNamespace(root_key=r, template=t, caveat="") for r in sorted(roots)],
             Counter(),
         )
         for t, roots in zip(templates, offers, strict=True)
@@ -237,9 +240,85 @@ def test_english_gives_the_papers_design(structures):
     assert not any(word_frequency(word + ending, "en") for word in items.word for ending in "sd")
     by_list = items.groupby(["template", "list"]).size().unstack(fill_value=0)
     assert (by_list.max(axis=1) - by_list.min(axis=1)).max() == 1
+    assert ("caveat" in items) == bool(structures)
     if structures:
+        assert 0 < (items.caveat != "").sum() < 200
         assert items.groupby("structure").template.nunique().tolist() == [10, 8]
         adverbs = items[items.template == "[B [A [N ] ic] ly]"]
         assert len(adverbs)
         assert adverbs.word.str.endswith("ically").all()
         assert adverbs.morphemes.str.endswith("+ic+ly").all()
+
+
+@pytest.fixture(scope="module")
+def english_items():
+    return make_stimuli(n=600, seed=2, fillers=20, practice=4)
+
+
+def test_conditions_are_matched_unless_told_otherwise(english_items):
+    def gaps(items):
+        values = pd.DataFrame({"letters": items.letters, "frequency": np.log(items.stem_frequency)})
+        return values.groupby(items.structure).mean().diff().abs().max() / values.std()
+
+    assert gaps(english_items[english_items.role == "test"]).max() < 0.05
+    assert gaps(make_stimuli(n=600, seed=2, match=False)).max() > 0.2
+
+
+def test_conditions_that_cannot_be_matched_get_a_warning(caplog):
+    make(lexicon([verb for verb in VERBS if len(verb) == 4]))
+    assert "still differ in letters" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("word", "tree", "language", "reason"),
+    [
+        ("smelly", "(A (N smell) y)", "en", "in a dictionary"),
+        ("zwamey", "(A (N zwam) y)", "en", "spelling uncertain"),
+        ("zwamey", "(A (N zwam) y)", "none", "spelling uncertain"),
+        ("rumoury", "(A (N rumour) y)", "en", "spelled in the British way"),
+    ],
+)
+def test_real_misspelled_and_british_words_are_barred(word, tree, language, reason):
+    nouns = [onset + verb for onset in "st" for verb in VERBS]
+    known = [entry(f"{v}y", f"(A (N {v}) y)", 1) for v in nouns]
+    known += [entry(f"{v}iness", f"(N (A (N {v}) y) ness)") for v in nouns]
+    with pytest.raises(mg.OptionError, match=f"1 {reason}"):
+        make([*known, entry(word, tree)], 1, structures="[N [A [N ] y] ness]", language=language)
+
+
+def test_fillers_and_practice_anchor_every_list(english_items, tmp_path):
+    write_stimuli(english_items, tmp_path)
+    extra = english_items[english_items.role != "test"].drop_duplicates("word")
+    assert Counter(zip(extra.role, extra.structure, strict=True)) == {
+        **{("filler", kind): 10 for kind in ("real", "ill-formed")},
+        **{("practice", kind): 2 for kind in ("real", "ill-formed")},
+    }
+    assert [word_frequency(w, "en") > 0 for w in extra.word] == list(extra.structure == "real")
+    assert english_items.drop_duplicates("word").root.is_unique
+    forward, backward = (pd.read_csv(tmp_path / f"list-3{end}.csv") for end in ("", "-reversed"))
+    assert list(backward.word) == [*extra.word[:4], *forward.word[4:][::-1]]
+    assert set(extra.word) < set(forward.word)
+    assert list(backward.order) == list(range(1, 125))
+
+
+def test_no_cell_of_a_list_is_in_the_brackets_that_psychopy_evaluates(tmp_path):
+    write_stimuli(make(lists=1), tmp_path)
+    cells = itertools.chain(*csv.reader((tmp_path / "list-1.csv").read_text().splitlines()))
+    assert not [cell for cell in cells if cell.startswith("[")]
+    templates = read_templates(sorted(set(pd.read_csv(tmp_path / "list-1.csv").template)))
+    assert list(map(str, templates)) == [UNABLE, ABILITY]
+
+
+@pytest.mark.parametrize(
+    ("base", "suffix", "right", "wrong"),
+    [
+        ("trot", "able", "trottable", "trotable"),
+        ("splice", "able", "spliceable", "splicable"),
+        ("lemon", "ish", "lemonish", "lemonnish"),
+        ("demonize", "ion", "demonization", "demonizeion"),
+        ("gratify", "ion", "gratification", "gratifyion"),
+    ],
+)
+def test_english_spelling_is_checked_by_rule(base, suffix, right, wrong):
+    step = Step("X", suffix, is_prefix=False)
+    assert (is_regular(right, base, step), is_regular(wrong, base, step)) == (True, False)
