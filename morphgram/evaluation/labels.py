@@ -14,6 +14,7 @@ from corpora_tools.io.cells import as_text
 from corpora_tools.records import Rating
 from corpora_tools.trees import Node, is_root
 from morphgram.evaluation.study import Study, some
+from morphgram.phonology.conventions import same_forms
 
 NO_LABEL = "(none)"
 
@@ -73,6 +74,14 @@ def recased_words(
             )
         recased |= dict.fromkeys(rest, first)
     return recased
+
+
+def pair_labels(records: Sequence[Rating]) -> list[str]:
+    """Each trial's `base>derived`, as first typed if one pair is typed in several ways."""
+    pairs = [(record.base or "", record.derived or "") for record in records]
+    same = same_forms([form for pair in pairs for form in pair])
+    firsts: dict[tuple[str, str], str] = {}
+    return [firsts.setdefault((same[a], same[b]), f"{a}>{b}") for a, b in pairs]
 
 
 def require_no_background(records: Sequence[Rating]) -> None:

@@ -17,6 +17,7 @@ from corpora_tools.io.files import Document
 from corpora_tools.readers.experiments import open_folder
 from corpora_tools.records import FILLER, PRACTICE, Item, Rating
 from morphgram.evaluation import labels
+from morphgram.evaluation.labels import pair_labels
 from morphgram.evaluation.responses import (
     Response,
     choose_response,
@@ -166,7 +167,7 @@ def _table(
     table = pd.DataFrame(
         {
             "subject": [record.subject or None for record in records],
-            "word": [f"{r.base}>{r.derived}" if by_pair else r.word for r in records],
+            "word": pair_labels(records) if by_pair else [record.word for record in records],
             "order": [record.order for record in records],
             "rating": np.array([record.rating for record in records], float),
         }

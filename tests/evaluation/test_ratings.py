@@ -325,6 +325,9 @@ def test_pair_models_score_base_and_derived(trials, items):
     paired = trials.merge(items.drop(columns="mgl")).rename(columns={"structure": "class"})
     assert_same(evaluate_ratings(paired.drop(columns="word"), models=model), expected)
     assert_same(evaluate_ratings(paired.assign(word=paired["base"]), models=model), expected)
+    starred = paired.derived.where(paired.index % 2 == 0, "*" + paired.derived)
+    retyped = paired.drop(columns="word").assign(derived=starred)
+    assert_same(evaluate_ratings(retyped, models=model), expected)
     with pytest.raises(mg.ModelError, match="need `base` and `derived`"):
         evaluate_ratings(trials, models=model)
 
