@@ -1,7 +1,7 @@
 """The log-linear learner: a choice among the candidates of a word, by named features.
 
 A weight is keyed by the hash of its family's name and of its values. So a model that saves weights
-can never rename a family, or recode its values.
+can never rename a family, or recode its values. `cues.py` keeps weights under readable names.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -90,10 +90,18 @@ LEAST_WEIGHT = 0.005
 
 
 class Examples:
-    """The words of a batch that have both right and wrong candidates, and their features."""
+    """The words of a batch that have both right and wrong candidates, and their features.
+
+    `counts` says how much each word counts. `offsets` are fixed parts of the candidates' scores.
+    """
 
     def __init__(
-        self, features: Iterable[Feature], words: np.ndarray, is_right: np.ndarray
+        self,
+        features: Iterable[Feature],
+        words: np.ndarray,
+        is_right: np.ndarray,
+        counts: np.ndarray | None = None,
+        offsets: np.ndarray | None = None,
     ) -> None:
         from scipy import sparse
 
@@ -101,6 +109,8 @@ class Examples:
         teaches = (rights > 0) & (rights < np.bincount(words))
         keep = teaches[words]
         self.sizes, self.is_right = np.bincount(words)[teaches], is_right[keep]
+        self.counts = np.ones(len(self.sizes)) if counts is None else counts[teaches]
+        self.offsets = np.zeros(len(self.is_right)) if offsets is None else offsets[keep]
         blocks, keys, support, row_of = [], [], [], np.cumsum(keep) - 1
         for feature in features:
             used = np.flatnonzero(keep[feature.candidates])
@@ -117,17 +127,34 @@ class Examples:
         self.design = sparse.hstack(blocks, format="csr")
         self.keys, self.support = np.concatenate(keys), np.concatenate(support)
 
+    @classmethod
+    def yes_or_no(
+        cls,
+        features: Iterable[Feature],
+        is_yes: np.ndarray,
+        counts: np.ndarray | None = None,
+        offsets: np.ndarray | None = None,
+    ) -> "Examples":
+        """Logistic regression: each candidate has one rival, which has no features."""
+        doubled = (feature._replace(candidates=2 * feature.candidates) for feature in features)
+        is_right = np.column_stack([is_yes, ~is_yes]).ravel()
+        if offsets is not None:
+            offsets = np.column_stack([offsets, np.zeros(len(offsets))]).ravel()
+        return cls(doubled, np.arange(len(is_right)) // 2, is_right, counts, offsets)
 
-def fit_weights(batches: Sequence[Examples], prior: Weights, penalty: float) -> Weights:
+
+def fit_weights(
+    batches: Sequence[Examples], prior: Weights, penalty: float, most_steps: int = 150
+) -> Weights:
     """Maximises the probability of the right candidates, less an L2 pull towards `prior`."""
     from scipy import optimize
 
     batches = [batch for batch in batches if len(batch.sizes)]
     if not batches:
         return prior
-    keys, support, sizes, is_right = (
+    keys, support, sizes, is_right, counts, offsets = (
         np.concatenate([getattr(batch, name) for batch in batches])
-        for name in ("keys", "support", "sizes", "is_right")
+        for name in ("keys", "support", "sizes", "is_right", "counts", "offsets")
     )
     is_common = np.bincount(Index(keys).firsts, support) >= LEAST_WORDS
     kept = np.union1d(keys[np.flatnonzero(is_common)], prior.keys)
@@ -150,18 +177,18 @@ def fit_weights(batches: Sequence[Examples], prior: Weights, penalty: float) -> 
     def loss(step: np.ndarray) -> tuple[float, np.ndarray]:
         change = scale * step
         weights = np.append(centre + change, 0)
-        scores = np.concatenate(
+        scores = offsets + np.concatenate(
             [b.design @ weights[c] for b, c in zip(batches, columns, strict=True)]
         )
         totals, right_totals = log_sums(scores, words), log_sums(scores[right], words[right])
         excess = np.exp(scores - totals[words])
         excess[right] -= np.exp(scores[right] - right_totals[words[right]])
-        value = (totals - right_totals).sum() + penalty / 2 * np.square(change).sum()
-        parts = zip(np.split(excess, ends[:-1]), batches, strict=True)
+        value = (counts * (totals - right_totals)).sum() + penalty / 2 * np.square(change).sum()
+        parts = zip(np.split(excess * counts[words], ends[:-1]), batches, strict=True)
         return value, scale * (by_key(part @ b.design for part, b in parts) + penalty * change)
 
     found = optimize.minimize(
-        loss, np.zeros(len(kept)), jac=True, method="L-BFGS-B", options={"maxiter": 150}
+        loss, np.zeros(len(kept)), jac=True, method="L-BFGS-B", options={"maxiter": most_steps}
     )
     values = (centre + scale * found.x).round(3).astype(np.float32)
     matters = np.abs(values) >= LEAST_WEIGHT

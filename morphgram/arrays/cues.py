@@ -1,0 +1,83 @@
+"""Log-linear weights with readable names: one for a cue, such as "ends in ive", and an outcome."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from morphgram.arrays.checks import check_array, check_type
+from morphgram.arrays.keys import Index
+from morphgram.arrays.loglinear import Feature, Ranker, Weights, indicator
+from morphgram.arrays.ragged import Ragged, row_numbers
+from morphgram.arrays.symbols import index_of, number
+
+
+class Pairings(NamedTuple):
+    """Each cue of each candidate, beside the candidate's outcome. Both are given by number."""
+
+    candidates: np.ndarray
+    cues: np.ndarray
+    outcomes: np.ndarray
+
+    @classmethod
+    def of(cls, cues: Ragged, outcomes: np.ndarray) -> "Pairings":
+        """From a row of cues and an outcome for each candidate."""
+        candidates = row_numbers(cues)
+        return cls(candidates, cues.values, outcomes[candidates])
+
+    def feature(self) -> Feature:
+        return indicator("cue and outcome", *self)
+
+    def distinct(self) -> "Pairings":
+        rows = Index(self.feature().keys).distinct()
+        return Pairings(*(column[rows] for column in self))
+
+
+class CueWeights(NamedTuple):
+    """Weight i is that of `cues[pairs[0, i]]` with `outcomes[pairs[1, i]]`."""
+
+    cues: list[str]
+    outcomes: list[str]
+    pairs: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def named(
+        cls, weights: Weights, seen: Iterable[Pairings], cues: list[str], outcomes: list[str]
+    ) -> "CueWeights":
+        """Names the weights that were fitted on the features of some pairings."""
+        pairings = Pairings(*np.concatenate([np.zeros((3, 0), int), *seen], axis=1)).distinct()
+        values = Ranker(weights).weights_of(pairings.feature().keys)
+        rows = np.flatnonzero(values)
+        rows = rows[np.lexsort((pairings.outcomes[rows], pairings.cues[rows]))]
+        used, numbers = np.unique(pairings.cues[rows], return_inverse=True)
+        pairs = np.array([numbers, pairings.outcomes[rows]], np.int32)
+        return cls([cues[cue] for cue in used], outcomes, pairs, values[rows].astype(np.float32))
+
+    def check(self) -> None:
+        check_type([self.cues, self.outcomes], list[list[str]])
+        size = len(self.values)
+        check_array(self.values, np.float32, (size,), -1e6, 1e6)
+        check_array(self.pairs, np.int32, (2, size))
+        check_array(self.pairs[0], np.int32, (size,), 0, len(self.cues))
+        check_array(self.pairs[1], np.int32, (size,), 0, len(self.outcomes))
+
+    def rows(self) -> tuple[list[str], list[str], np.ndarray]:
+        """The cue, outcome and value of every weight, the strongest first."""
+        order = np.argsort(-np.abs(self.values), kind="stable")
+        cues, outcomes = self.pairs[:, order].tolist()
+        values = self.values[order].astype(float).round(3)
+        return [self.cues[i] for i in cues], [self.outcomes[i] for i in outcomes], values
+
+
+class CueScorer:
+    def __init__(self, weights: CueWeights) -> None:
+        self._cues, self._outcomes = index_of(weights.cues), index_of(weights.outcomes)
+        keys = Pairings(np.arange(len(weights.values)), *weights.pairs).feature().keys
+        self._ranker = Ranker(Weights(keys, weights.values))
+
+    def terms(self, cues: Sequence[Sequence[str]], outcomes: Sequence[str]) -> Ragged:
+        """For each candidate, the weight of each of its cues. What was never seen weighs 0."""
+        rows = number(cues, self._cues)
+        pairings = Pairings.of(rows, number([outcomes], self._outcomes).values)
+        return Ragged(self._ranker.weights_of(pairings.feature().keys), rows.offsets)

@@ -1,0 +1,153 @@
+"""How well an affix suits a base: a log-linear model of the treebank's own choices."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from morphgram.arrays.checks import check_array, check_type
+from morphgram.arrays.cues import CueScorer, CueWeights, Pairings
+from morphgram.arrays.loglinear import Examples, Weights, fit_weights
+from morphgram.arrays.ragged import Ragged, pack_rows, take_rows
+from morphgram.arrays.symbols import index_of
+from morphgram.formalisms.judge.letters import Letters
+from morphgram.formalisms.judge.lexicon import Lexeme, Lexicon, letters_of
+from morphgram.formalisms.judge.steps import Step
+from morphgram.segmentation.script import Script
+
+# These were chosen on English coinages, for which none of them matters much.
+PENALTY = 10.0
+MOST_STEPS = 40
+FOILS = 8  # other affixes that are drawn for each attested one
+FORGOTTEN = 3  # one base in so many is shown as if it were new, so that its form alone must serve
+# An affix attaches to a category if this share of its bases is mostly of that category.
+USUAL_SHARE = 0.1
+# An affix is fully productive once it has made this share of the words.
+PRODUCTIVE_SHARE = 0.01
+ANY_BASE = "any base"
+_BATCH = 4000
+
+
+def takes(affix: str) -> str:
+    return f"takes {affix}"
+
+
+def cues_of(
+    steps: Sequence[Step], bases: Iterable[Lexeme | None], letters: Letters, script: Script
+) -> Iterator[list[str]]:
+    """What is true of each step's base, given what the lexicon knows of it."""
+    forms = letters_of(script, (step.base.morphemes.replace("+", "") for step in steps))
+    return map(_cues, steps, bases, forms, map(letters.vowel_pattern.findall, forms))
+
+
+def _cues(step: Step, known: Lexeme | None, form: str, vowels: list[str]) -> list[str]:
+    """Saved weights go by these names, so none can change."""
+    _, category, affixes = step.base
+    cues = [ANY_BASE, f"has {min(len(vowels), 5)} vowel(s)"]
+    cues += ["ends in " + form[-size:] for size in (1, 2, 3, 4)[: len(form)]]
+    cues += ["begins with " + form[:size] for size in (1, 2, 3)[: len(form)]]
+    cues += ["has last vowel(s) " + " ".join(vowels[-n:]) for n in (1, 2, 3)[: len(vowels)]]
+    cues.append("is made by " + affixes[0] if affixes else "is a root")
+    if len(affixes) > 1:
+        cues.append(f"is made by {affixes[0]} after {affixes[1]}")
+    if known:
+        others = [takes(affix) for affix in known.affixes if affix != step.affix]
+        cues += [*others, f"takes {min(len(others), 6)} other affix(es)"]
+        cues += ["is flagged " + flag for flag in known.flags]
+    else:
+        cues.append("is new")
+    # The category of a new root is only what the parser chose to suit the affix.
+    if categories := known.categories if known else [category] if affixes else []:
+        cues += ["can be " + each for each in categories]
+        cues += ["is " + " or ".join(sorted(categories)), "is mostly " + categories[0]]
+    return cues
+
+
+class Affinities:
+    """Built from the state that a model file holds:
+
+    - the `weights` of cues with affixes;
+    - for each affix, its `productivity`, and the `categories` that it attaches to.
+    """
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.weights = CueWeights(*state["weights"])
+        self._state, affixes = state, self.weights.outcomes
+        self.productivity = dict(zip(affixes, state["productivity"].tolist(), strict=True))
+        self.categories = dict(zip(affixes, state["categories"], strict=True))
+
+    def check(self) -> None:
+        self.weights.check()
+        check_array(self._state["productivity"], np.float64, (len(self.productivity),), -100, 1)
+        check_type(self._state["categories"], list[list[str]])
+
+    @cached_property
+    def _scorer(self) -> CueScorer:
+        return CueScorer(self.weights)
+
+    def terms(self, cues: Sequence[Sequence[str]], affixes: Sequence[str]) -> Ragged:
+        """Each row adds up to ln(P(affix | base) / P(affix))."""
+        return self._scorer.terms(cues, affixes)
+
+
+def learn_affinities(
+    steps: Sequence[Step], lexicon: Lexicon, letters: Letters, script: Script
+) -> dict[str, Any]:
+    """Learns to tell each base's affixes from others, which are drawn at random as foils."""
+    affixes = sorted({step.affix for step in steps})
+    numbers, cue_numbers = index_of(affixes), defaultdict[str, int](lambda: len(cue_numbers))
+    bases = [lexicon.lexeme(lexicon.numbers[step.base.morphemes]) for step in steps]
+    random = np.random.default_rng(0)
+    shown = [base if random.integers(FORGOTTEN) else None for base in bases]
+    named = cues_of(steps, shown, letters, script)
+    cues = pack_rows([[cue_numbers[cue] for cue in row] for row in named])
+    chosen = np.array([numbers[step.affix] for step in steps], int)
+    frequencies = np.array([lexicon.frequency(step.result.morphemes) for step in steps])
+    # New words are like rare words, so those count most.
+    rarity = 1 / (1 + np.log1p(frequencies))
+    shares = np.bincount(chosen, rarity, len(affixes)) / max(rarity.sum(), 1e-9)
+    # Rare affixes are drawn more than their share, or little would be learned of what they avoid.
+    drawn = np.sqrt(shares) / max(np.sqrt(shares).sum(), 1e-9)
+    owners = np.array([lexicon.numbers[step.base.morphemes] for step in steps], int)
+    attested = np.unique(owners * len(affixes) + chosen)
+
+    batches, seen = [], []
+    for start in range(0, len(steps), _BATCH):
+        own = np.arange(start, min(start + _BATCH, len(steps)))
+        rows = np.repeat(own, FOILS)
+        foils = random.choice(len(affixes), len(rows), p=drawn)
+        is_foil = (foils == chosen[rows]) | ~np.isin(owners[rows] * len(affixes) + foils, attested)
+        rows, outcomes = np.append(own, rows[is_foil]), np.append(chosen[own], foils[is_foil])
+        pairings = Pairings.of(take_rows(cues, rows), outcomes)
+        is_real = np.arange(len(rows)) < len(own)
+        odds = np.log(shares / (FOILS * drawn))[outcomes]
+        counts = rarity[rows] / rarity.mean()
+        batches.append(Examples.yes_or_no([pairings.feature()], is_real, counts, odds))
+        seen.append(pairings.distinct())
+    weights = fit_weights(batches, Weights.of_measures({}), PENALTY, MOST_STEPS)
+
+    categories: list[Counter[str]] = [Counter() for _ in affixes]
+    for affix, base in zip(chosen.tolist(), bases, strict=True):
+        categories[affix][base.categories[0]] += 1
+    return {
+        "weights": CueWeights.named(weights, seen, list(cue_numbers), affixes),
+        "productivity": _productivity(chosen, frequencies),
+        "categories": [
+            [name for name, count in each.most_common() if count >= USUAL_SHARE * each.total()]
+            for each in categories
+        ],
+    }
+
+
+def _productivity(affixes: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
+    """0 for an affix that has made many words, and otherwise the log of how far it falls short.
+
+    Rare words show that it is still in use, as Baayen argued, and so lessen the shortfall.
+    """
+    if not len(affixes):
+        return np.zeros(0)
+    made, is_common = np.bincount(affixes), frequencies >= np.median(frequencies)
+    shortfall = np.minimum(np.log(made / (PRODUCTIVE_SHARE * len(affixes))), 0)
+    return shortfall * (np.bincount(affixes, is_common) + 1) / (made + 1)
