@@ -24,12 +24,12 @@ from morphgram.formalisms.judge.model import WEIGHTS
 from morphgram.formalisms.judge.steps import HEAD, MODIFIER, is_prefix, read_tree
 
 FROM_PEOPLE = ["new root", "new steps", "letters", "neighbours", "close neighbours"]
-FROM_CONTRASTS = ["affinity", "productivity", "blocked", "spelling", "clusters"]
+FROM_CONTRASTS = ["affixes", "blocked", "spelling", "clusters"]
 # No data bear on these. They put attested words above new ones, and common words above rare.
 BY_CONVENTION = {"attested": 1.5, "frequency": 0.25}
 # How often a simulated rater prefers the real word. A foil with another affix or order of letters
-# is often good too. These two values were chosen with the public ratings in view.
-CERTAINTY = {"affix": 0.8, "shape": 0.8, "spelling": 0.9, "blocking": 0.9}
+# is often good too. These values were chosen with the public ratings in view.
+CERTAINTY = {"affix": 0.8, "shape": 0.85, "spelling": 0.9, "blocking": 0.9}
 ROUNDS, FOLDS = 4, 10
 
 

@@ -49,7 +49,7 @@ class CueWeights(NamedTuple):
         pairings = Pairings(*np.concatenate([np.zeros((3, 0), int), *seen], axis=1)).distinct()
         values = Ranker(weights).weights_of(pairings.feature().keys)
         rows = np.flatnonzero(values)
-        rows = rows[np.lexsort((pairings.outcomes[rows], pairings.cues[rows]))]
+        rows = rows[np.argsort(_in_order(pairings.cues, pairings.outcomes)[rows])]
         used, numbers = np.unique(pairings.cues[rows], return_inverse=True)
         pairs = np.array([numbers, pairings.outcomes[rows]], np.int32)
         return cls([cues[cue] for cue in used], outcomes, pairs, values[rows].astype(np.float32))
@@ -61,6 +61,8 @@ class CueWeights(NamedTuple):
         check_array(self.pairs, np.int32, (2, size))
         check_array(self.pairs[0], np.int32, (size,), 0, len(self.cues))
         check_array(self.pairs[1], np.int32, (size,), 0, len(self.outcomes))
+        if (np.diff(_in_order(*self.pairs)) <= 0).any():
+            raise ValueError("the weights are out of order")
 
     def rows(self) -> tuple[list[str], list[str], np.ndarray]:
         """The cue, outcome and value of every weight, the strongest first."""
@@ -73,11 +75,18 @@ class CueWeights(NamedTuple):
 class CueScorer:
     def __init__(self, weights: CueWeights) -> None:
         self._cues, self._outcomes = index_of(weights.cues), index_of(weights.outcomes)
-        keys = Pairings(np.arange(len(weights.values)), *weights.pairs).feature().keys
-        self._ranker = Ranker(Weights(keys, weights.values))
+        # The pairs are in order, so they are searched as they lie. The last key catches the rest.
+        self._keys = np.append(_in_order(*weights.pairs), np.iinfo(np.int64).max)
+        self._values = np.append(weights.values, 0)
 
     def terms(self, cues: Sequence[Sequence[str]], outcomes: Sequence[str]) -> Ragged:
         """For each candidate, the weight of each of its cues. What was never seen weighs 0."""
         rows = number(cues, self._cues)
         pairings = Pairings.of(rows, number([outcomes], self._outcomes).values)
-        return Ragged(self._ranker.weights_of(pairings.feature().keys), rows.offsets)
+        wanted = _in_order(pairings.cues, pairings.outcomes)
+        found = self._keys.searchsorted(wanted)
+        return Ragged(np.where(self._keys[found] == wanted, self._values[found], 0.0), rows.offsets)
+
+
+def _in_order(cues: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    return cues.astype(np.int64) << 32 | outcomes

@@ -26,12 +26,16 @@ FORGOTTEN = 3  # one base in so many is shown as if it were new, so that its for
 USUAL_SHARE = 0.1
 # An affix is fully productive once it has made this share of the words.
 PRODUCTIVE_SHARE = 0.01
-ANY_BASE = "any base"
 _BATCH = 4000
 
 
 def takes(affix: str) -> str:
     return f"takes {affix}"
+
+
+def is_telling(cue: str) -> bool:
+    """Whether a cue would explain anything to a reader. Others only set a baseline."""
+    return not cue.endswith(("any base", "other affix(es)", "is new"))
 
 
 def cues_of(
@@ -45,7 +49,7 @@ def cues_of(
 def _cues(step: Step, known: Lexeme | None, form: str, vowels: list[str]) -> list[str]:
     """Saved weights go by these names, so none can change."""
     _, category, affixes = step.base
-    cues = [ANY_BASE, f"has {min(len(vowels), 5)} vowel(s)"]
+    cues = ["is any base", f"has {min(len(vowels), 5)} vowel(s)"]
     cues += ["ends in " + form[-size:] for size in (1, 2, 3, 4)[: len(form)]]
     cues += ["begins with " + form[:size] for size in (1, 2, 3)[: len(form)]]
     cues += ["has last vowel(s) " + " ".join(vowels[-n:]) for n in (1, 2, 3)[: len(vowels)]]

@@ -19,8 +19,8 @@ from morphgram.formalisms.judge.steps import Reading, Step, read_tree
 from morphgram.segmentation import Segmenter
 
 PREDICTORS = (
-    *("constant", "attested", "frequency", "new root", "new steps", "affinity", "productivity"),
-    *("blocked", "spelling", "letters", "clusters", "neighbours", "close neighbours"),
+    *("constant", "attested", "frequency", "new root", "new steps", "affixes", "blocked"),
+    *("spelling", "letters", "clusters", "neighbours", "close neighbours"),
 )
 # Two spellings with this share of their letters in common are one form, and not rivals.
 SAME_FORM = 0.75
@@ -68,25 +68,34 @@ class Evidence:
 
     def predictors(self) -> dict[str, np.ndarray]:
         """A value of each for every word. A new word with nothing for or against it has 0."""
-        neighbours, is_vowel = self.neighbours, self.knowledge.letters.is_vowel
-        is_close = is_vowel[neighbours.own] & is_vowel[neighbours.theirs]
-        is_close |= (neighbours.own == NO_LETTER) | (neighbours.theirs == NO_LETTER)
-        shortfall = self.knowledge.letters.shortfall
+        letters, (_, _, places, own, theirs) = self.knowledge.letters, self.neighbours
+        is_close = letters.are_vowels(own) & letters.are_vowels(theirs)
+        is_close |= (own == NO_LETTER) | (theirs == NO_LETTER)
+        clusters = {index: sum(map(letters.shortfall, e)) for index, e in self.edges.items()}
         return {
             "constant": np.ones(self.size),
             "attested": self.is_attested.astype(float),
             "frequency": np.log1p(np.nan_to_num(self.frequencies)),
             "new root": self._column(dict.fromkeys(self.new_roots, 1.0)),
             "new steps": self._sums(self.owners, ~self._is_on_new_root),
-            "affinity": self._sums(self.owners, self.fits),
-            "productivity": self._sums(self.owners, self.productivity),
+            "affixes": self._sums(self.owners, self.fits),
             "blocked": self._column(dict.fromkeys(self.blockers, 1.0)),
             "spelling": self.misspelling,
-            "letters": self.knowledge.letters.typicality(self.spellings),
-            "clusters": self._column({i: sum(map(shortfall, c)) for i, c in self.edges.items()}),
-            "neighbours": np.log1p(self._sums(neighbours.words, neighbours.places > 0)),
-            "close neighbours": np.log1p(self._sums(neighbours.words, is_close)),
+            "letters": letters.typicality(self.spellings),
+            "clusters": self._column(clusters),
+            "neighbours": self._resemblance(places > 0),
+            "close neighbours": self._resemblance(is_close),
         }
+
+    def _resemblance(self, is_counted: np.ndarray) -> np.ndarray:
+        """The log count of familiar neighbours, times the letters that the word shares with one."""
+        words, known = self.neighbours.words, self.neighbours.known
+        familiarity = self.knowledge.lexicon.familiarity(known) * is_counted
+        # A misspelling gains nothing from being like the word that it misspells.
+        numbers = self.knowledge.lexicon.word_numbers
+        intended = np.array([numbers.get(spelling, -1) for spelling in self.usual], int)
+        counts = self._sums(words, familiarity * (known != intended[words]))
+        return np.log1p(counts) * (np.array(list(map(len, self.spellings))) - 1)
 
     def _sums(self, words: np.ndarray, values: np.ndarray) -> np.ndarray:
         return np.bincount(words, values, self.size).astype(float)
@@ -128,11 +137,14 @@ class Evidence:
         return self.knowledge.affinities.terms(self.cues, [step.affix for step in self.steps])
 
     @cached_property
-    def fits(self) -> np.ndarray:
-        """For each step: 0 if its base is average for its affix. A better one gains ln 2 at most."""
+    def affinity(self) -> np.ndarray:
         terms = self.cue_weights
-        affinity = np.bincount(row_numbers(terms), terms.values, len(self.steps))
-        fits = math.log(2) - np.logaddexp(0, -affinity)
+        return np.bincount(row_numbers(terms), terms.values, len(self.steps))
+
+    @cached_property
+    def fits(self) -> np.ndarray:
+        """For each step: 0 for a productive affix on an average base, and at most ln 2."""
+        fits = math.log(2) - np.logaddexp(0, -self.affinity - self.productivity)
         # Inside a word, the parser finds affixes on a new root just where they fit.
         return np.where(self._is_on_new_root & ~self._is_last, np.minimum(fits, 0), fits)
 

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.ragged import Ragged, row_numbers
-from morphgram.arrays.symbols import CharacterSet
+from morphgram.arrays.symbols import CharacterSet, code_points
 from morphgram.phonology import ipa
 from morphgram.phonology.pronunciation.kneser_ney import kneser_ney
 
@@ -27,6 +26,9 @@ EDGE = "\n"
 ORDINARY_CLUSTER = 0.004
 # Further characters count as unknown, since finding the vowels takes the cube of this.
 MOST_LETTERS = 1000
+# Each word is scored as if it had this many typical letters more. Otherwise the one new sequence
+# that any new word must have would weigh most on the shortest.
+PRIOR_LETTERS = 5
 _HELD_OUT = 10
 
 
@@ -53,15 +55,14 @@ class Letters:
         if min(self._clusters.values(), default=1) < 1:
             raise ValueError("a cluster has no count")
 
-    @cached_property
-    def is_vowel(self) -> np.ndarray:
-        """By the number of the letter."""
-        return np.array([*(c in self._state["vowels"] for c in self.alphabet.characters), False])
+    def are_vowels(self, codes: np.ndarray) -> np.ndarray:
+        return np.isin(codes, code_points(self._state["vowels"]))
 
     def typicality(self, words: Sequence[str]) -> np.ndarray:
         """How much less surprising each word's letters are than those of the average new word."""
         found = _surprise(self._state["ngrams"], self.alphabet, self.alphabet.number(words))
-        return self._state["typical"] - found
+        symbols = np.array(list(map(len, words))) + 1
+        return (self._state["typical"] - found) * symbols / (symbols + PRIOR_LETTERS)
 
     def clusters(self, word: str) -> list[str]:
         """Its runs of consonants. The first begins with EDGE, and the last ends with it."""

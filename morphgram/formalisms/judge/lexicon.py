@@ -92,6 +92,15 @@ class Lexicon:
         word = NO_WORD if number is None else self._spellings[number]
         return "" if word == NO_WORD else self.words[word]
 
+    def familiarity(self, words: np.ndarray) -> np.ndarray:
+        """From 0 to 1: one half for a word that a quarter are rarer than, and 1 with no counts."""
+        frequencies = self.frequencies[words] + 1e-9
+        return frequencies / (frequencies + self._low_frequency)
+
+    @cached_property
+    def _low_frequency(self) -> float:
+        return float(np.partition(self.frequencies, quarter := len(self.words) // 4)[quarter])
+
     def frequency(self, morphemes: str) -> float:
         word = self._spellings[self.numbers[morphemes]]
         return 0.0 if word == NO_WORD else float(self.frequencies[word])

@@ -70,7 +70,7 @@ class Judge(FragmentGrammar):
             self.segmenter,
             lexicon,
             letters,
-            Neighbourhood(lexicon.words, letters.alphabet),
+            Neighbourhood(lexicon.words),
             Affinities(self.affinities_),
             self.irregular_,
             self.other_words_,

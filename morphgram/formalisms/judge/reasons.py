@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from morphgram.formalisms.judge.affinity import ANY_BASE, takes
+from morphgram.formalisms.judge.affinity import is_telling, takes
 from morphgram.formalisms.judge.evidence import Evidence
 from morphgram.formalisms.judge.letters import EDGE
 from morphgram.formalisms.judge.steps import HEAD, MODIFIER, Step, is_prefix
 
 # A predictor below this is a fault worth naming. These choose words, and change no score.
-POOR_FIT = -1.0
-FEW_WORDS, NO_WORDS = -1.5, -3.0
+POOR_FIT = -0.5
+NO_WORDS = -3.0
 MISSPELLED = -1.5
 RARE_CLUSTER = -2.5
-ODD_LETTERS = -2.5
+ODD_LETTERS = -3.5
 # A word blocks another if the cue that its base takes that affix weighs this much against it.
 RIVALRY = -0.15
 MOST_FAULTS = 2
@@ -62,11 +62,7 @@ def _faults(
             yield index, cost, f"spelled {evidence.usual[index]}"
     for row in np.flatnonzero(evidence.fits < POOR_FIT).tolist():
         if (index := int(evidence.owners[row])) not in evidence.blockers:
-            yield index, weights["affinity"] * evidence.fits[row], _misfit(evidence, row)
-    for row in np.flatnonzero(evidence.productivity < FEW_WORDS).tolist():
-        affix, value = evidence.steps[row].affix, evidence.productivity[row]
-        text = f"{_maker(affix)} makes {'no' if value < NO_WORDS else 'few'} new words"
-        yield int(evidence.owners[row]), weights["productivity"] * value, text
+            yield index, weights["affixes"] * evidence.fits[row], _misfit(evidence, row)
     for index, roots in evidence.new_roots.items():
         if text := _odd_shape(evidence, index, roots, predictors["letters"][index]):
             cost = sum(weights[name] * predictors[name][index] for name in ("letters", "clusters"))
@@ -79,6 +75,8 @@ def _maker(affix: str) -> str:
 
 def _misfit(evidence: Evidence, row: int) -> str:
     step, (values, offsets) = evidence.steps[row], evidence.cue_weights
+    if (productivity := evidence.productivity[row]) <= evidence.affinity[row]:
+        return f"{_maker(step.affix)} makes {'no' if productivity < NO_WORDS else 'few'} new words"
     own = values[offsets[row] : offsets[row + 1]].tolist()
     weights = dict(zip(evidence.cues[row], own, strict=True))
     base = evidence.knowledge.lexicon.find(step.base.morphemes)
@@ -88,16 +86,18 @@ def _misfit(evidence: Evidence, row: int) -> str:
         return f"{_maker(step.affix)} attaches to {' or '.join(usual)}"
     if rival := _rival(evidence, step, weights):
         return f"blocked by {rival}"
-    del weights[ANY_BASE]
-    return f"{_maker(step.affix)} avoids a base that {min(weights, key=weights.__getitem__)}"
+    worst = min(filter(is_telling, weights), key=weights.__getitem__)
+    return f"{_maker(step.affix)} avoids a base that {worst}"
 
 
 def _rival(evidence: Evidence, step: Step, weights: Mapping[str, float]) -> str:
-    """A word of the same base and category, by an affix that tends to exclude this one."""
+    """A word made from the base by an affix that does the same job, and tends to exclude it."""
     lexicon, rivals = evidence.knowledge.lexicon, {"": RIVALRY}
+    categories = evidence.knowledge.affinities.categories
     if base := lexicon.find(step.base.morphemes):
         for affix, number in zip(base.affixes, base.derived, strict=True):
             is_alike = step.result.category == lexicon.lexeme(number).categories[0]
+            is_alike &= categories[affix][:1] == categories[step.affix][:1]
             if is_alike and is_prefix(affix) == is_prefix(step.affix) and affix != MODIFIER:
                 rivals[lexicon.spelling(number)] = weights.get(takes(affix), 0)
     return min(rivals, key=rivals.__getitem__)
