@@ -89,4 +89,4 @@ class CueScorer:
 
 
 def _in_order(cues: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
-    return cues.astype(np.int64) << 32 | outcomes
+    return outcomes.astype(np.int64) << 32 | cues

@@ -40,7 +40,12 @@ def scores(model, rows, column, measure):
 def fill(folder):
     """With the choices between -ity and -ness, and the Italian treebank."""
     choices = [
-        Rating(float(r["ity_share"]), r["ity_form"], class_=r["condition"], extra={"rival": r["ness_form"]})
+        Rating(
+            float(r["ity_share"]),
+            r["ity_form"],
+            class_=r["condition"],
+            extra={"rival": r["ness_form"]},
+        )
         for r in table(DATA / "judgments/ity-ness.tsv")
     ]
     ct.write_records(folder / "ity-ness.ratings.tsv", choices)
@@ -58,9 +63,14 @@ def people(models):
             found = np.array([scores(model, coinages, column, measure) for column in coinages[0]])
             right = share_right([1, 1, -1, -1] @ found)
             names = SETS[:-1] if name.startswith("hf:") else SETS
-            rows = word_set_rows([name if names == SETS else model], folder, names=names, measure=measure)
+            rows = word_set_rows(
+                [name if names == SETS else model], folder, names=names, measure=measure
+            )
             cells = " | ".join(f"{row.r:.3f} (n {row.n:,})" for row in rows)
-            print(f"| {name}{f', {measure}' * (name != 'judge')} | {right:.1%} | {cells} |", flush=True)
+            print(
+                f"| {name}{f', {measure}' * (name != 'judge')} | {right:.1%} | {cells} |",
+                flush=True,
+            )
 
 
 def contrasts(models):
@@ -69,7 +79,10 @@ def contrasts(models):
     print(f"\n| Model | all | {' | '.join(dict.fromkeys(kinds))} |\n|---|{'--:|' * 6}")
     for name, measure in models:
         better, worse = (scores(mg.load(name), rows, side, measure) for side in ("better", "worse"))
-        parts = [better - worse, *((better - worse)[kinds == kind] for kind in dict.fromkeys(kinds))]
+        parts = [
+            better - worse,
+            *((better - worse)[kinds == kind] for kind in dict.fromkeys(kinds)),
+        ]
         cells = " | ".join(f"{share_right(part):.1%}" for part in parts)
         print(f"| {name}{f', {measure}' * (name != 'judge')} | {cells} |", flush=True)
     free = mg.judge((OWN / "free-affixes.txt").read_text("utf-8").split())["acceptability"]
@@ -81,7 +94,7 @@ def contrasts(models):
 
 
 def harmony():
-    """Hungarian datives. A fifth of the stems are held out, and each is given with both suffixes."""
+    """Hungarian datives. A fifth of the stems are held out, and tried with both suffixes."""
     pairs = [(p.base, p.derived) for p in ct.read_pairs(DATA / "wug/hun-harmony.train.tsv")]
     test = [pair for pair in pairs if zlib.crc32(pair[0].encode()) % 5 == 0]
     entries = []
@@ -90,7 +103,9 @@ def harmony():
     judge, swap = mg.train("judge", entries), {"nak": "nek", "nek": "nak"}
     right = word_scores(judge, [dative for _, dative in test])
     wrong = word_scores(judge, [dative[:-3] + swap[dative[-3:]] for _, dative in test])
-    print(f"\nHungarian: the stem's own suffix for {share_right(right - wrong):.1%} of {len(test):,}.")
+    print(
+        f"\nHungarian: the stem's own suffix for {share_right(right - wrong):.1%} of {len(test):,}."
+    )
 
 
 def main(names=()):

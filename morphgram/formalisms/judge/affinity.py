@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,12 @@ def _cues(step: Step, known: Lexeme | None, form: str, vowels: list[str]) -> lis
     """Saved weights go by these names, so none can change."""
     _, category, affixes = step.base
     cues = ["is any base", f"has {min(len(vowels), 5)} vowel(s)"]
-    cues += ["ends in " + form[-size:] for size in (1, 2, 3, 4)[: len(form)]]
-    cues += ["begins with " + form[:size] for size in (1, 2, 3)[: len(form)]]
-    cues += ["has last vowel(s) " + " ".join(vowels[-n:]) for n in (1, 2, 3)[: len(vowels)]]
+    for size in (1, 2, 3, 4)[: len(form)]:
+        cues.append("ends in " + form[-size:])
+    for size in (1, 2, 3)[: len(form)]:
+        cues.append("begins with " + form[:size])
+    for size in (1, 2, 3)[: len(vowels)]:
+        cues.append("has last vowel(s) " + " ".join(vowels[-size:]))
     cues.append("is made by " + affixes[0] if affixes else "is a root")
     if len(affixes) > 1:
         cues.append(f"is made by {affixes[0]} after {affixes[1]}")
@@ -101,7 +105,7 @@ def learn_affinities(
 ) -> dict[str, Any]:
     """Learns to tell each base's affixes from others, which are drawn at random as foils."""
     affixes = sorted({step.affix for step in steps})
-    numbers, cue_numbers = index_of(affixes), defaultdict[str, int](lambda: len(cue_numbers))
+    numbers, cue_numbers = index_of(affixes), defaultdict[str, int](count().__next__)
     bases = [lexicon.lexeme(lexicon.numbers[step.base.morphemes]) for step in steps]
     random = np.random.default_rng(0)
     shown = [base if random.integers(FORGOTTEN) else None for base in bases]
@@ -139,7 +143,7 @@ def learn_affinities(
         "weights": CueWeights.named(weights, seen, list(cue_numbers), affixes),
         "productivity": _productivity(chosen, frequencies),
         "categories": [
-            [name for name, count in each.most_common() if count >= USUAL_SHARE * each.total()]
+            [name for name, n in each.most_common() if n >= USUAL_SHARE * each.total()]
             for each in categories
         ],
     }

@@ -43,7 +43,8 @@ class Evidence:
         """A word with no spelling is spelled as usual."""
         self.knowledge, self.size, self.script = knowledge, len(trees), knowledge.segmenter.script
         self.trees, self.readings = trees, list(map(read_tree, trees))
-        self.usual, typed = self._usual_spellings(), letters_of(self.script, spellings)
+        typed = letters_of(self.script, spellings)
+        self.usual = self._usual_spellings(typed)
         self.spellings = [own or usual for own, usual in zip(typed, self.usual, strict=True)]
         self.frequencies = np.array(list(map(self._frequency, typed, self.readings)), float)
         self.is_attested = ~np.isnan(self.frequencies)
@@ -105,10 +106,12 @@ class Evidence:
         column[list(values)] = list(values.values())
         return column
 
-    def _usual_spellings(self) -> list[str]:
+    def _usual_spellings(self, typed: list[str]) -> list[str]:
         """As the treebank spells each word's morphemes, or would."""
         lexicon, morphemes = self.knowledge.lexicon, [r.word.morphemes for r in self.readings]
-        usual = list(map(lexicon.spelling, map(lexicon.numbers.get, morphemes)))
+        listed = map(lexicon.spelling, map(lexicon.numbers.get, morphemes))
+        # A bare new root is spelled as it is typed.
+        usual = [a or b * ("+" not in c) for a, b, c in zip(listed, typed, morphemes, strict=True)]
         unlisted = [index for index, spelling in enumerate(usual) if not spelling]
         words = self.knowledge.segmenter.encode([morphemes[index] for index in unlisted])
         for index, spelling in zip(unlisted, letters_of(self.script, words.spellings), strict=True):

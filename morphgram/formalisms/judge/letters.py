@@ -73,7 +73,9 @@ class Letters:
 
     def shortfall(self, cluster: str) -> float:
         """0 for an ordinary cluster or none, and otherwise the log of how far it falls short."""
-        return 0 if cluster == EDGE else min(math.log((1 + self.count(cluster)) / self._ordinary), 0)
+        return (
+            0 if cluster == EDGE else min(math.log((1 + self.count(cluster)) / self._ordinary), 0)
+        )
 
 
 def learn_letters(words: Sequence[str]) -> dict[str, Any]:
@@ -143,6 +145,8 @@ def _surprise(ngrams: Sequence[np.ndarray], alphabet: CharacterSet, words: Ragge
         is_seen = keys[longer] == wanted
         found[places] = np.where(is_seen, logprob[longer], found[places] + backoff[contexts])
         places = places[is_seen & (stream[places] != size - 1)]
-    with_edges = Ragged(np.abs(found[:0:-1]) ** POWER, words.offsets + np.arange(len(words.offsets)))
+    with_edges = Ragged(
+        np.abs(found[:0:-1]) ** POWER, words.offsets + np.arange(len(words.offsets))
+    )
     totals = np.bincount(row_numbers(with_edges), with_edges.values, len(words.offsets) - 1)
     return totals / np.diff(with_edges.offsets)

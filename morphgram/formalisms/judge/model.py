@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from corpora_tools.io.files import collector_paused
 from corpora_tools.readers.given import given_words
 from corpora_tools.records import Entry
 from corpora_tools.shipped import GRAMMARS
@@ -76,6 +77,7 @@ class Judge(FragmentGrammar):
             self.other_words_,
         )
 
+    @collector_paused()
     def judge_table(self, words: Iterable[Any]) -> Table:
         """The columns of `morphgram judge`."""
         parsed, rows, evidence = self.evidence(words)

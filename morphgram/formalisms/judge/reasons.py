@@ -47,7 +47,9 @@ def _descriptions(evidence: Evidence) -> list[str]:
     for index, roots in evidence.new_roots.items():
         found[index] = f"the root {roots[0]} is new"
         if index in commonest:
-            found[index] += f"; a letter away from {evidence.knowledge.lexicon.words[commonest[index]]}"
+            found[index] += (
+                f"; a letter away from {evidence.knowledge.lexicon.words[commonest[index]]}"
+            )
     return found
 
 
@@ -113,7 +115,9 @@ def _odd_shape(evidence: Evidence, index: int, roots: list[str], typicality: flo
         if cluster == spelling:
             return "it has no vowel"
         verb = "begin" if rarest.startswith(EDGE) else "end"
-        return f"few words {verb} with {cluster}" if is_attested else f"no word {verb}s with {cluster}"
+        return (
+            f"few words {verb} with {cluster}" if is_attested else f"no word {verb}s with {cluster}"
+        )
     if typicality >= ODD_LETTERS:
         return ""
     inner = letters.clusters(spelling)[1:-1]
