@@ -57,5 +57,7 @@ if __name__ == "__main__":
         kept = " ".join(name for name in classes if sizes[name] >= FEWEST_WORDS)
         groups.setdefault((category, kept), []).append(word)
     rows = [(*group, " ".join(words)) for group, words in sorted(groups.items())]
-    write_table(MEANINGS, dict(zip(["category", "classes", "words"], zip(*rows, strict=True), strict=True)))
+    write_table(
+        MEANINGS, dict(zip(["category", "classes", "words"], zip(*rows, strict=True), strict=True))
+    )
     print(f"Wrote the classes of {len(found):,} words.")

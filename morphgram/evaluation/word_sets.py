@@ -74,11 +74,15 @@ def word_set_rows(
     for name, ratings, treebank in word_sets(folder, names):
         for source in models:
             is_trained = treebank is not None and isinstance(source, str) and source in kinds()
-            model = train(str(source), treebank) if is_trained else resolve(source, WordModel, "judge")
+            model = (
+                train(str(source), treebank) if is_trained else resolve(source, WordModel, "judge")
+            )
             scores = word_scores(model, [rating.word for rating in ratings], measure)
             if "rival" in ratings[0].extra:
                 scores -= word_scores(model, [r.extra["rival"] for r in ratings], measure)
-            yield Row(name, model.name, *_correlations(scores, ratings), REFERENCES.get(name, math.nan))
+            yield Row(
+                name, model.name, *_correlations(scores, ratings), REFERENCES.get(name, math.nan)
+            )
 
 
 def word_sets(
@@ -94,14 +98,19 @@ def word_sets(
         treebanks = _named(Path(folder), ".train.tsv")
     for name in sorted(sources) if names is None else names:
         require_choice("the set", name, sorted(sources))
-        if name in NOT_ENGLISH and name not in treebanks and names is None:
-            log.info("%s is left out: it needs a treebank, as %s.train.tsv in a folder.", name, name)
+        if name in NOT_ENGLISH and name not in treebanks:
+            problem = f"{name} needs a treebank of its language, as {name}.train.tsv in a folder"
+            if names is not None:
+                raise InputError(problem)
+            log.info("%s, so it is left out.", problem)
             continue
         ratings = read_ratings(sources[name])
         if any(rating.base for rating in ratings):
             continue  # it is for pair models
         left_out = _english_words() if name in NONWORDS else frozenset()
-        yield WordSet(name, _means([r for r in ratings if r.word not in left_out]), treebanks.get(name))
+        yield WordSet(
+            name, _means([r for r in ratings if r.word not in left_out]), treebanks.get(name)
+        )
 
 
 def word_scores(model: WordModel, words: Sequence[Any], measure: str = "logprob") -> np.ndarray:

@@ -23,8 +23,8 @@ PENALTY = 10.0
 MOST_STEPS = 40
 FOILS = 8  # other affixes that are drawn for each attested one
 FORGOTTEN = 3  # one base in so many is shown as if it were new, so that its form alone must serve
-# An affix attaches to a category if this share of its bases is mostly of that category.
-USUAL_SHARE = 0.1
+# An affix attaches to a category if this share of its bases is of that category.
+USUAL_SHARE = 0.05
 # An affix is fully productive once it has made this share of the words.
 PRODUCTIVE_SHARE = 0.01
 _BATCH = 4000
@@ -137,8 +137,8 @@ def learn_affinities(
     weights = fit_weights(batches, Weights.of_measures({}), PENALTY, MOST_STEPS)
 
     categories: list[Counter[str]] = [Counter() for _ in affixes]
-    for affix, base in zip(chosen.tolist(), bases, strict=True):
-        categories[affix][base.categories[0]] += 1
+    for step in steps:
+        categories[numbers[step.affix]][step.base.category] += 1
     return {
         "weights": CueWeights.named(weights, seen, list(cue_numbers), affixes),
         "productivity": _productivity(chosen, frequencies),

@@ -23,7 +23,7 @@ PREDICTORS = (
     *("spelling", "letters", "clusters", "neighbours", "close neighbours"),
 )
 # Two spellings with this share of their letters in common are one form, and not rivals.
-SAME_FORM = 0.75
+SAME_FORM = 0.7
 
 
 class Knowledge(NamedTuple):
@@ -92,10 +92,8 @@ class Evidence:
         """The log count of familiar neighbours, times the letters that the word shares with one."""
         words, known = self.neighbours.words, self.neighbours.known
         familiarity = self.knowledge.lexicon.familiarity(known) * is_counted
-        # A misspelling gains nothing from being like the word that it misspells.
-        numbers = self.knowledge.lexicon.word_numbers
-        intended = np.array([numbers.get(spelling, -1) for spelling in self.usual], int)
-        counts = self._sums(words, familiarity * (known != intended[words]))
+        # A misspelling gains nothing from being like other words.
+        counts = self._sums(words, familiarity) * np.exp(self.misspelling)
         return np.log1p(counts) * (np.array(list(map(len, self.spellings))) - 1)
 
     def _sums(self, words: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -169,7 +167,7 @@ class Evidence:
             if tail and tail not in listed:
                 front = step.result.morphemes.removesuffix(tail).replace("+", "")
                 found[index] = front + irregular[tail]
-        for index in self._unusual:
+        for index in self.unusual:
             usual, typed = self.usual[index], self.spellings[index]
             is_listed = self.readings[index].word.morphemes in listed
             if is_listed and SequenceMatcher(a=usual, b=typed).ratio() < SAME_FORM:
@@ -177,13 +175,14 @@ class Evidence:
         return found
 
     @cached_property
-    def _unusual(self) -> list[int]:
+    def unusual(self) -> list[int]:
+        """The new words that are not spelled as their morphemes usually are."""
         return [index for index in self._unattested if self.spellings[index] != self.usual[index]]
 
     @cached_property
     def misspelling(self) -> np.ndarray:
         """ln P(the spelling) - ln P(the usual spelling), where that is below 0."""
-        column, some = np.zeros(self.size), self._unusual
+        column, some = np.zeros(self.size), self.unusual
         if some:
             trees = [self.trees[index] for index in some]
             spellings = [each[index] for each in (self.spellings, self.usual) for index in some]

@@ -48,6 +48,7 @@ class Letters:
 
     def check(self) -> None:
         check_type(self._clusters, dict[str, int])
+        check_type([self._state["characters"], self._state["vowels"]], list[str])
         keys, logprob, backoff = self._state["ngrams"]
         check_array(np.diff(keys), np.int64, (len(logprob) - 1,), 1)
         check_array(np.array([logprob, backoff]), np.float32, (2, len(keys)), -1e3, 1)

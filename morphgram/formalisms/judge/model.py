@@ -83,11 +83,13 @@ class Judge(FragmentGrammar):
         parsed, rows, evidence = self.evidence(words)
         predictors = evidence.predictors()
         harmony = sum(self.weights_[name] * predictors[name] for name in PREDICTORS)
-        # What is not even a word, such as an empty string, has 0, and the parser says why.
+        # What is not even a word, such as an empty string, has 0. Where there is no tree, the
+        # parser says why.
         notes = np.array(parsed["note"], object)
         acceptability = np.where(notes == TOO_LONG, np.nan, 0.0)
         acceptability[rows] = np.exp(-np.logaddexp(0, -harmony))
-        notes[rows] = reasons(evidence, predictors, self.weights_)
+        explained = np.array(reasons(evidence, predictors, self.weights_), object)
+        notes[rows] = np.where((notes[rows] == "") | evidence.is_attested, explained, notes[rows])
         return {
             "word": parsed["word"],
             "acceptability": acceptability,
@@ -101,8 +103,9 @@ class Judge(FragmentGrammar):
         parsed = self.parse_table(words, nodes=True)
         fixed, typed, unusable = Screened.of(Given.of(words), self)
         rows = [row for row in range(len(words)) if row not in unusable]
-        # Morphemes that the grammar cannot bracket are still spelled, as one root.
-        trees = [parsed["node"][row] or ("", fixed[row] or typed[row]) for row in rows]
+        # A word with no tree is judged as one root.
+        solid = {row: typed[row] or fixed[row].replace("+", "") for row in rows}
+        trees = [parsed["node"][row] or ("", solid[row]) for row in rows]
         return parsed, rows, Evidence(self.knowledge, trees, [typed[row] for row in rows])
 
     def rule_table(self) -> Table:

@@ -11,13 +11,14 @@ from morphgram.formalisms.judge.letters import EDGE
 from morphgram.formalisms.judge.steps import HEAD, MODIFIER, Step, is_prefix
 
 # A predictor below this is a fault worth naming. These choose words, and change no score.
-POOR_FIT = -0.5
+POOR_FIT = -1.0
 NO_WORDS = -3.0
 MISSPELLED = -1.5
 RARE_CLUSTER = -2.5
 ODD_LETTERS = -3.5
 # A word blocks another if the cue that its base takes that affix weighs this much against it.
 RIVALRY = -0.15
+STRONG_CUE = -0.4
 MOST_FAULTS = 2
 
 # The word that has it, what it takes from the score, and what it is.
@@ -37,7 +38,9 @@ def reasons(
 
 
 def _descriptions(evidence: Evidence) -> list[str]:
-    found = np.where(evidence.is_attested, "attested", "made of known parts").tolist()
+    found = np.where(evidence.is_attested, "attested", "found within other words").tolist()
+    for index in evidence.unusual:
+        found[index] = f"a variant of {evidence.usual[index]}"
     for index, step in zip(evidence.owners.tolist(), evidence.steps, strict=True):
         found[index] = "a new compound" if step.affix == HEAD else f"a regular use of {step.affix}"
     # Of a word's neighbours, the commonest comes last, and so is kept.
@@ -79,16 +82,19 @@ def _misfit(evidence: Evidence, row: int) -> str:
     step, (values, offsets) = evidence.steps[row], evidence.cue_weights
     if (productivity := evidence.productivity[row]) <= evidence.affinity[row]:
         return f"{_maker(step.affix)} makes {'no' if productivity < NO_WORDS else 'few'} new words"
-    own = values[offsets[row] : offsets[row + 1]].tolist()
-    weights = dict(zip(evidence.cues[row], own, strict=True))
     base = evidence.knowledge.lexicon.find(step.base.morphemes)
     usual = evidence.knowledge.affinities.categories[step.affix]
-    category = base.categories[0] if base else step.base.affixes and step.base.category
-    if category and usual and category not in usual:
-        return f"{_maker(step.affix)} attaches to {' or '.join(usual)}"
+    own = base.categories if base else [step.base.category] if step.base.affixes else []
+    if own and usual and own[0] not in usual:
+        aside = f", and its base is mostly {own[0]}" if set(own) & set(usual) else ""
+        return f"{_maker(step.affix)} attaches to {' or '.join(usual)}{aside}"
+    terms = values[offsets[row] : offsets[row + 1]].tolist()
+    weights = dict(zip(evidence.cues[row], terms, strict=True))
     if rival := _rival(evidence, step, weights):
         return f"blocked by {rival}"
     worst = min(filter(is_telling, weights), key=weights.__getitem__)
+    if weights[worst] > STRONG_CUE:
+        return f"{_maker(step.affix)} is rare on such a base"
     return f"{_maker(step.affix)} avoids a base that {worst}"
 
 
