@@ -32,8 +32,8 @@ log = logging.getLogger(__name__)
 MEASURES = ("logprob", "slor", "mean-logprob", "normalized-logprob")
 # The part of a public data set that has a row for each word.
 PART = "words"
-# The r of GPT-2's log-probability: `python tests/benchmarks/accuracy_judge.py hf:gpt2`.
-REFERENCES = {"daland": 0.49, "elp-nonwords": 0.21, "ity-ness": 0.74}
+# The r of the log-probability under `hf:openai-community/gpt2`.
+REFERENCES = {"daland": 0.463, "elp-nonwords": 0.120, "ity-ness": 0.741}
 # These have no public treebank in the catalogue, so they need one from a folder.
 NOT_ENGLISH = {"derosa"}
 # A few of these nonwords are rare English words, which are left out.

@@ -87,5 +87,7 @@ def test_evaluate_ratings_takes_the_acceptability():
     words = dict(zip(items.word, (row["worse"] for row in CONTRASTS[::5]), strict=True))
     trials["word"] = trials.word.map(words)
     trials["given"] = scores(trials.word)
-    fits = mg.evaluate_ratings(trials, models="judge", predictors="given").table.set_index("model")
+    fits = mg.evaluate_ratings(trials, models="judge", predictors="given").summary.set_index(
+        "model"
+    )
     assert fits.chi2["judge"] == pytest.approx(fits.chi2["given"])

@@ -1,6 +1,6 @@
 """The judge and its rivals on people's responses to new words, and on test contrasts.
 
-Arguments name the models, such as `judge hf:gpt2`. The public sets are downloaded.
+Arguments name the models, such as `judge hf:openai-community/gpt2`.
 """
 
 import csv

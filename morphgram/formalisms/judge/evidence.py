@@ -62,7 +62,7 @@ class Evidence:
             for step in steps:
                 if step.result.morphemes not in listed:
                     self.steps.append(step)
-                    is_on_new = any(root in step.base.morphemes for root in new)
+                    is_on_new = any(f"+{root}+" in f"+{step.base.morphemes}+" for root in new)
                     facts.append((index, is_on_new, step.result is word))
         self.owners, on_new, last = np.array(facts, int).reshape(-1, 3).T
         self._is_on_new_root, self._is_last = on_new > 0, last > 0

@@ -22,7 +22,7 @@ ORDER = 5
 POWER = 1.5
 # Stands for the edge of a word in a cluster. No word has it, as it is a control character.
 EDGE = "\n"
-# A cluster of consonants is ordinary if this share of the words has it.
+# A cluster of consonants is ordinary if this share of the words has it: 350 English words.
 ORDINARY_CLUSTER = 0.004
 # Further characters count as unknown, since finding the vowels takes the cube of this.
 MOST_LETTERS = 1000
@@ -74,9 +74,8 @@ class Letters:
 
     def shortfall(self, cluster: str) -> float:
         """0 for an ordinary cluster or none, and otherwise the log of how far it falls short."""
-        return (
-            0 if cluster == EDGE else min(math.log((1 + self.count(cluster)) / self._ordinary), 0)
-        )
+        share = 1 if cluster == EDGE else (1 + self.count(cluster)) / self._ordinary
+        return min(math.log(share), 0)
 
 
 def learn_letters(words: Sequence[str]) -> dict[str, Any]:
@@ -146,8 +145,7 @@ def _surprise(ngrams: Sequence[np.ndarray], alphabet: CharacterSet, words: Ragge
         is_seen = keys[longer] == wanted
         found[places] = np.where(is_seen, logprob[longer], found[places] + backoff[contexts])
         places = places[is_seen & (stream[places] != size - 1)]
-    with_edges = Ragged(
-        np.abs(found[:0:-1]) ** POWER, words.offsets + np.arange(len(words.offsets))
-    )
+    offsets = words.offsets + np.arange(len(words.offsets))
+    with_edges = Ragged(np.abs(found[:0:-1]) ** POWER, offsets)
     totals = np.bincount(row_numbers(with_edges), with_edges.values, len(words.offsets) - 1)
     return totals / np.diff(with_edges.offsets)

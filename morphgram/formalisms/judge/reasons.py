@@ -10,7 +10,8 @@ from morphgram.formalisms.judge.evidence import Evidence
 from morphgram.formalisms.judge.letters import EDGE
 from morphgram.formalisms.judge.steps import HEAD, MODIFIER, Step, is_prefix
 
-# A predictor below this is a fault worth naming. These choose words, and change no score.
+# A value below one of these is a fault worth naming. They were set by reading examples, and they
+# change no score.
 POOR_FIT = -1.0
 NO_WORDS = -3.0
 MISSPELLED = -1.5
@@ -44,15 +45,13 @@ def _descriptions(evidence: Evidence) -> list[str]:
     for index, step in zip(evidence.owners.tolist(), evidence.steps, strict=True):
         found[index] = "a new compound" if step.affix == HEAD else f"a regular use of {step.affix}"
     # Of a word's neighbours, the commonest comes last, and so is kept.
-    words, known = evidence.neighbours[:2]
-    order = np.argsort(evidence.knowledge.lexicon.frequencies[known], kind="stable")
+    lexicon, (words, known) = evidence.knowledge.lexicon, evidence.neighbours[:2]
+    order = np.argsort(lexicon.frequencies[known], kind="stable")
     commonest = dict(zip(words[order].tolist(), known[order].tolist(), strict=True))
     for index, roots in evidence.new_roots.items():
         found[index] = f"the root {roots[0]} is new"
         if index in commonest:
-            found[index] += (
-                f"; a letter away from {evidence.knowledge.lexicon.words[commonest[index]]}"
-            )
+            found[index] += f"; a letter away from {lexicon.words[commonest[index]]}"
     return found
 
 
@@ -121,9 +120,7 @@ def _odd_shape(evidence: Evidence, index: int, roots: list[str], typicality: flo
         if cluster == spelling:
             return "it has no vowel"
         verb = "begin" if rarest.startswith(EDGE) else "end"
-        return (
-            f"few words {verb} with {cluster}" if is_attested else f"no word {verb}s with {cluster}"
-        )
+        return f"{f'few words {verb}' if is_attested else f'no word {verb}s'} with {cluster}"
     if typicality >= ODD_LETTERS:
         return ""
     inner = letters.clusters(spelling)[1:-1]
