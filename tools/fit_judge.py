@@ -29,7 +29,7 @@ FROM_CONTRASTS = ["affixes", "blocked", "spelling", "clusters"]
 BY_CONVENTION = {"attested": 1.5, "frequency": 0.25}
 # How often a simulated rater prefers the real word. A foil with another affix or order of letters
 # is often good too. These values were chosen with the public ratings in view.
-CERTAINTY = {"affix": 0.78, "shape": 0.85, "spelling": 0.9, "blocking": 0.9}
+CERTAINTY = {"affix": 0.79, "shape": 0.85, "spelling": 0.9, "blocking": 0.9}
 ROUNDS, FOLDS = 4, 10
 
 

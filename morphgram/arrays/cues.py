@@ -64,12 +64,12 @@ class CueWeights(NamedTuple):
         if (np.diff(_in_order(*self.pairs)) <= 0).any():
             raise ValueError("the weights are out of order")
 
-    def rows(self) -> tuple[list[str], list[str], np.ndarray]:
+    def rows(self) -> list[tuple[str, str, float]]:
         """The cue, outcome and value of every weight, the strongest first."""
         order = np.argsort(-np.abs(self.values), kind="stable")
         cues, outcomes = self.pairs[:, order].tolist()
-        values = self.values[order].astype(float).round(3)
-        return [self.cues[i] for i in cues], [self.outcomes[i] for i in outcomes], values
+        rows = zip(cues, outcomes, self.values[order].astype(float).round(3).tolist(), strict=True)
+        return [(self.cues[cue], self.outcomes[outcome], value) for cue, outcome, value in rows]
 
 
 class CueScorer:

@@ -32,7 +32,7 @@ def test_named_weights_score_as_they_were_fitted():
     weights = fit_weights([examples], NO_PRIOR, 1.0)
     named = CueWeights.named(weights, [pairings], cues, outcomes)
     named.check()
-    signs = {(cue, outcome): value > 0 for cue, outcome, value in zip(*named.rows(), strict=True)}
+    signs = {(cue, outcome): value > 0 for cue, outcome, value in named.rows()}
     assert {pair for pair in signs if signs[pair]} == {("short", "-er"), ("long", "more")}
     terms = CueScorer(named).terms([["short", "new"], ["long"], ["long"]], ["-er", "-er", "-est"])
     fitted = Ranker(weights).weights_of(pairings.feature().keys)

@@ -1,5 +1,6 @@
 """How well an affix suits a base: a log-linear model of the treebank's own choices."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -77,18 +78,21 @@ class Affinities:
     """Built from the state that a model file holds:
 
     - the `weights` of cues with affixes;
-    - for each affix, its `productivity`, and the `categories` that it attaches to.
+    - for each affix, the `categories` that it attaches to, its `productivity`, and a `baseline`,
+      which takes back what its cues give to a base just for being of the right category.
     """
 
     def __init__(self, state: dict[str, Any]) -> None:
         self.weights = CueWeights(*state["weights"])
         self._state, affixes = state, self.weights.outcomes
         self.productivity = dict(zip(affixes, state["productivity"].tolist(), strict=True))
+        self.baseline = dict(zip(affixes, state["baseline"].tolist(), strict=True))
         self.categories = dict(zip(affixes, state["categories"], strict=True))
 
     def check(self) -> None:
         self.weights.check()
-        check_array(self._state["productivity"], np.float64, (len(self.productivity),), -100, 1)
+        for name in ("productivity", "baseline"):
+            check_array(self._state[name], np.float64, (len(self.categories),), -100, 1)
         check_type(self._state["categories"], list[list[str]])
 
     @cached_property
@@ -139,14 +143,22 @@ def learn_affinities(
     categories: list[Counter[str]] = [Counter() for _ in affixes]
     for step in steps:
         categories[numbers[step.affix]][step.base.category] += 1
+    overall = Counter(step.base.category for step in steps)
     return {
         "weights": CueWeights.named(weights, seen, list(cue_numbers), affixes),
-        "productivity": _productivity(chosen, frequencies),
+        "productivity": _productivity(chosen, frequencies).round(3),
+        "baseline": np.array([-_divergence(each, overall) for each in categories]).round(3),
         "categories": [
             [name for name, n in each.most_common() if n >= USUAL_SHARE * each.total()]
             for each in categories
         ],
     }
+
+
+def _divergence(own: Counter[str], overall: Counter[str]) -> float:
+    """How much likelier an affix's bases make it by their categories alone: the mean, in logs."""
+    shares = {category: count / own.total() for category, count in own.items()}
+    return sum(p * math.log(p * overall.total() / overall[c]) for c, p in shares.items())
 
 
 def _productivity(affixes: np.ndarray, frequencies: np.ndarray) -> np.ndarray:

@@ -139,8 +139,10 @@ class Evidence:
 
     @cached_property
     def affinity(self) -> np.ndarray:
-        terms = self.cue_weights
-        return np.bincount(row_numbers(terms), terms.values, len(self.steps))
+        """For each step: above 0 if its base suits its affix better than others of its kind do."""
+        terms, baseline = self.cue_weights, self.knowledge.affinities.baseline
+        sums = np.bincount(row_numbers(terms), terms.values, len(self.steps))
+        return sums + [baseline.get(step.affix, 0) for step in self.steps]
 
     @cached_property
     def fits(self) -> np.ndarray:

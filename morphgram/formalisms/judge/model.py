@@ -109,14 +109,14 @@ class Judge(FragmentGrammar):
         return parsed, rows, Evidence(self.knowledge, trees, [typed[row] for row in rows])
 
     def rule_table(self) -> Table:
-        """The weights of the predictors, and then those of the cues, the strongest first."""
-        cues, affixes, values = self.knowledge.affinities.weights.rows()
-        return {
-            "type": ["predictor"] * len(self.weights_) + ["cue"] * len(cues),
-            "affix": [""] * len(self.weights_) + affixes,
-            "feature": [*self.weights_, *cues],
-            "weight": np.append(list(self.weights_.values()), values),
-        }
+        """The weights of the predictors; of the cues, the strongest first; and of each affix."""
+        affinities = self.knowledge.affinities
+        rows = [("predictor", "", name, weight) for name, weight in self.weights_.items()]
+        rows += [("cue", affix, cue, weight) for cue, affix, weight in affinities.weights.rows()]
+        for name in ("baseline", "productivity"):
+            rows += [("affix", affix, name, w) for affix, w in getattr(affinities, name).items()]
+        columns = map(list, zip(*rows, strict=True))
+        return dict(zip(("type", "affix", "feature", "weight"), columns, strict=True))
 
     def summary(self) -> dict[str, Any]:
         weights = self.knowledge.affinities.weights

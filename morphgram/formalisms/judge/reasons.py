@@ -19,7 +19,7 @@ RARE_CLUSTER = -2.5
 ODD_LETTERS = -3.5
 # A word blocks another if the cue that its base takes that affix weighs this much against it.
 RIVALRY = -0.15
-STRONG_CUE = -0.4
+STRONG_CUE = -0.7
 MOST_FAULTS = 2
 
 # The word that has it, what it takes from the score, and what it is.

@@ -115,7 +115,7 @@ def test_the_listed_weights_are_those_that_score(judge):
     assert weights["-ban", "has last vowel(s) i"] < 0 < weights["-ban", "has last vowel(s) o"]
     word = NOUNS[3] + "ban"
     evidence = judge.evidence([word])[2]
-    listed = sum(weights.get(("-ban", cue), 0) for cue in evidence.cues[0])
+    listed = sum(weights.get(("-ban", cue), 0) for cue in [*evidence.cues[0], "baseline"])
     assert evidence.affinity[0] == pytest.approx(listed, abs=1e-4)
     total = sum(weights["", name] * values[0] for name, values in evidence.predictors().items())
     assert mg.judge(word, judge).acceptability[0] == pytest.approx(1 / (1 + np.exp(-total)))
