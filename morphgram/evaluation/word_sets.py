@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 MEASURES = ("logprob", "slor", "mean-logprob", "normalized-logprob")
 # The part of a public data set that has a row for each word.
-PART = "words"
+PART = "responses"
 # The r of the log-probability under `hf:openai-community/gpt2`.
 REFERENCES = {"daland": 0.463, "elp-nonwords": 0.120, "ity-ness": 0.741}
 # These have no public treebank in the catalogue, so they need one from a folder.

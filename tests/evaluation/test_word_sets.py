@@ -18,7 +18,7 @@ def public(shared, tmp_path, monkeypatch):
     """The public files, in a cache of their own."""
     monkeypatch.setattr("corpora_tools.datasets.download.cache_dir", lambda: tmp_path)
     for name in ("daland", "derosa", "elp-nonwords"):
-        remote = dataset(name).files["words"]
+        remote = dataset(name).files["responses"]
         _local(name, remote).parent.mkdir(parents=True)
         shutil.copy(shared(f"data/upstream/{remote.path}"), _local(name, remote))
 

@@ -64,12 +64,12 @@ def test_it_learns_categories_and_flags(judge):
     def forms(stems, *suffixes):
         return [tuple(stem + each[KNOWN[stem]] for each in suffixes) for stem in stems[1:20]]
 
-    nominal, verbal, animate = ["ben", "ban"], ["dik", "duk"], ["zef", "zof"]
+    nominal, verbal = ["ben", "ban"], ["dik", "duk"]
     assert wins(judge, forms(VERBS, verbal, nominal) + forms(NOUNS, nominal, verbal)) > 0.9
-    # Only a flag tells these two classes of noun apart.
-    pairs = forms(ANIMALS, animate, nominal) + forms(NOUNS, nominal, animate)
-    better, worse = (judge.evidence(side)[2].affinity for side in zip(*pairs, strict=True))
-    assert np.mean(better > worse) > 0.9
+    # Only a flag tells the two classes of noun apart.
+    rows = judge.knowledge.affinities.weights.rows()
+    flag = {affix: weight for cue, affix, weight in rows if cue == "is flagged animate"}
+    assert max(flag["-ben"], flag["-ban"]) < 0 < min(flag["-zef"], flag["-zof"])
 
 
 def test_an_irregular_form_in_the_treebank_blocks_the_regular_one(judge):
