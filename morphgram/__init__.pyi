@@ -2,6 +2,7 @@ from .api.conformance import check_model as check_model
 from .api.explanation import explain as explain
 from .api.grammar_text import read_grammar as read_grammar
 from .api.grammar_text import write_grammar as write_grammar
+from .api.judging import judge as judge
 from .api.loading import load as load
 from .api.loading import train as train
 from .api.parsing import parse as parse
@@ -31,6 +32,7 @@ from .evaluation.wugs import evaluate_wugs as evaluate_wugs
 from .formalisms.analogy.model import Analogy as Analogy
 from .formalisms.ensemble import Ensemble as Ensemble
 from .formalisms.fragment import FragmentGrammar as FragmentGrammar
+from .formalisms.judge import Judge as Judge
 from .formalisms.mgl import MGL as MGL
 from .formalisms.ndl import NDL as NDL
 from .formalisms.pcfg import PCFG as PCFG

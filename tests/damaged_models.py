@@ -22,7 +22,7 @@ from morphgram.api.sampling import sample_table
 from morphgram.api.scoring import score_table
 from morphgram.models.registry import formalism, from_bytes
 
-KINDS = ["pcfg", "fragment", "hmm", "morpheme", "syllable", "character", "rnn"]
+KINDS = ["pcfg", "fragment", "hmm", "morpheme", "syllable", "character", "rnn", "judge"]
 KINDS += ["mgl", "analogy", "ndl", "ensemble"]
 SOUNDS = {"kind": "k aɪ n d", "sad": "s æ d", "odd": "ɑ d", "dark": "d ɑ ɹ k", "red": "ɹ ɛ d"}
 TREEBANK = "word\ttree\tpronunciation\n" + "".join(
@@ -135,6 +135,8 @@ def use(content):
         jobs += [lambda: score_table(WORDS, [model]), lambda: sample_table(2, model, 1, 3)]
     if isinstance(model, mg.ParsingModel):
         jobs += [lambda: model.parse_table(WORDS, 3), lambda: model.parse_table(WORDS[:1], 1)]
+    if isinstance(model, mg.Judge):
+        jobs += [lambda: model.judge_table([*WORDS, "saden", "kindnessness", "bnick"])]
     if isinstance(model, mg.PCFG):
         jobs += [lambda: mg.explain(WORDS, model), lambda: mg.surprisal(WORDS, model)]
     for job in jobs:

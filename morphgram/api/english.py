@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from corpora_tools import english
+from corpora_tools.english.beyond import common_words, irregular_forms, with_meanings
 from corpora_tools.errors import ModelError, MorphgramError, OptionError
 from corpora_tools.io.files import cache_dir
 from corpora_tools.records import Pair
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 _PACKAGES = Path(__file__).parents[2]
 PREBUILT = _PACKAGES / "morphgram" / "prebuilt"
 # Those that the commands use without `-m`.
-_PREBUILT_KINDS = ("fragment", "pcfg", "mgl")
+_PREBUILT_KINDS = ("fragment", "pcfg", "judge", "mgl")
 _VERSIONS_CACHED = 2
 _TRIAL_WORDS = ["teacher", "unblickable"]
 _SOURCES = (".py", ".gz", ".npz", ".tsv", ".txt", ".json")
@@ -66,6 +67,8 @@ def _ready(model: Any) -> Any:
         _ = words.unigram_logprob, model.segmenter.screen(["Capital"]), model.vocabulary.find("")
         if hasattr(model, "parse_table"):
             model.parse_table([*_TRIAL_WORDS, *words.morphemes], 2)
+        if hasattr(model, "judge_table"):
+            model.segmenter.spell(_TRIAL_WORDS)
     _ = model.sha256
     return model
 
@@ -99,8 +102,13 @@ def _fit_words(cls: Any, preset: str | None, options: dict[str, Any]) -> Model:
     if "reranker" in cls.options():
         options.setdefault("reranker", "english")  # these weights ship, as they take minutes to fit
     model = cls.configured(preset, **options)
-    entries = english.entries(inflection=preset != "paper", frequencies=model.weighting != "type")
-    return model.fit(entries, **inputs)
+    is_judge = hasattr(model, "add_words")
+    is_counted = is_judge or model.weighting != "type"
+    entries = english.entries(inflection=preset != "paper", frequencies=is_counted)
+    model.fit(with_meanings(entries) if is_judge else entries, **inputs)
+    if is_judge:
+        model.add_words(irregular_forms(entries), common_words(entries))
+    return model
 
 
 def _fit_past_tenses(cls: Any, preset: str | None, options: dict[str, Any]) -> Model:

@@ -20,7 +20,7 @@ from morphgram.models.base import Model
 from morphgram.models.registry import formalism, from_bytes, kinds
 
 if TYPE_CHECKING:
-    from morphgram import MGL, PCFG, FragmentGrammar, PairModel, WordModel
+    from morphgram import MGL, PCFG, FragmentGrammar, Judge, PairModel, WordModel
 
 ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
 Wanted = TypeVar("Wanted")
@@ -39,6 +39,10 @@ def train(
 def train(
     kind: Literal["fragment"], data: Any, *, preset: str | None = ..., **options: Any
 ) -> FragmentGrammar: ...
+@overload
+def train(
+    kind: Literal["judge"], data: Any, *, preset: str | None = ..., **options: Any
+) -> Judge: ...
 @overload
 def train(kind: Literal["mgl"], data: Any, *, preset: str | None = ..., **options: Any) -> MGL: ...
 @overload
@@ -82,6 +86,8 @@ def load(model: Literal["pcfg"] = ..., *, preset: str | None = ...) -> PCFG: ...
 @overload
 def load(model: Literal["fragment"], *, preset: str | None = ...) -> FragmentGrammar: ...
 @overload
+def load(model: Literal["judge"], *, preset: str | None = ...) -> Judge: ...
+@overload
 def load(model: Literal["mgl"], *, preset: str | None = ...) -> MGL: ...
 @overload
 def load(
@@ -96,15 +102,20 @@ def load(model: str | os.PathLike[str], *, preset: str | None = ...) -> Any: ...
 def load(model: str | os.PathLike[str] = "pcfg", *, preset: str | None = None) -> Any:
     """Opens a model file or a grammar file, or the English default of the formalism with that name.
 
-    A grammar may also be given as its text.
+    A grammar may also be given as its text, and a pretrained language model as `hf:NAME`.
     """
     name = os.fspath(model)
+    # Only the paper's set-up of the word models brings a parser of its own.
+    parser = _Default("pcfg", preset) if preset == "paper" else _Default("fragment", None)
     if isinstance(model, str) and model in kinds():
         loaded: Any = english_default(model, preset)
-        # Only the paper's set-up of the word models brings a parser of its own.
-        parser = _Default("pcfg", preset) if preset == "paper" else _Default("fragment", None)
         if hasattr(loaded, "analyst") and parser != (model, preset):
             loaded.find_analyst = parser
+    elif isinstance(model, str) and model.startswith("hf:"):
+        from morphgram.api.language_model import LanguageModel
+
+        loaded = LanguageModel.open(model.removeprefix("hf:"), parser())
+        loaded.find_analyst = parser
     elif preset is not None:
         raise OptionError(f"{model}: a model file keeps the settings that it was trained with")
     elif isinstance(model, str) and _has_rules(model) and not os.path.exists(model):

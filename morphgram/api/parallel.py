@@ -113,6 +113,9 @@ def tables(
 ) -> Iterator[Table]:
     """`function(batch, models, **settings)` for each batch. One model may be given as itself."""
     parcel = _Parcel(models)
+    each = models if isinstance(models, Sequence) else [models]
+    if any(hasattr(model, "stays_in_process") for model in each):
+        jobs = 1
     total = len(word_batches) if isinstance(word_batches, Sequence) else None
     tasks = ((function, batch, parcel, settings) for batch in word_batches)
     return with_progress(run(_tabulate, tasks, jobs), "batches", total)

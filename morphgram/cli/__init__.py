@@ -101,7 +101,7 @@ _NOTICES = _Notices()
     cls=LazyGroup,
     modules="morphgram.cli.{}",
     names=[
-        *("parse", "score", "explain", "surprisal", "wug", "sample"),
+        *("parse", "score", "judge", "explain", "surprisal", "wug", "sample"),
         *("train", "reestimate", "show", "convert", "datasets", "stimuli", "evaluate", "shell"),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -41,5 +41,7 @@ def command(
 
     batches = options.word_batches(words, word_file, encoding)
     scorers = word_models(models, preset)
+    for name in (model.name for model in scorers if model.kind == "judge"):
+        click.echo(f"These are the scores of {name}'s grammar. See `morphgram judge`.", err=True)
     tables = parallel.tables(score_table, batches, scorers, jobs, **settings)
     output.write(output.counting_failures(tables), output_format, scorers)

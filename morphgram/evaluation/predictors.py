@@ -125,6 +125,8 @@ def _score(
         if isinstance(model, WordModel):
             values = next(word_scores)
             how: dict[str, Any] = {"measure": measure, "viterbi": viterbi}
+            if hasattr(model, "judge_table"):
+                how = {"measure": "acceptability"}
         elif isinstance(model, PairModel):
             values = _pair_scores(study, model, statistic)
             how = {"statistic": model.chosen_statistic(statistic)}
@@ -151,6 +153,9 @@ def _word_scores(
     for index, model in enumerate(models):
         scores = np.asarray(table[measure.replace("-", "_")], float)[index :: len(models)]
         notes = table["note"][index :: len(models)]
+        if hasattr(model, "judge_table"):
+            judged = model.judge_table(items)
+            scores, notes = judged["acceptability"], judged["reason"]
         lacking = np.flatnonzero(~np.isfinite(scores))
         if len(lacking):
             raise InputError(

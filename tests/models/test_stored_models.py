@@ -23,6 +23,8 @@ def results(model, words):
     if isinstance(model, mg.ParsingModel):
         frame = mg.parse(words, model)
         forms, numbers = [*forms, *frame.tree], [*numbers, *frame.posterior]
+    if isinstance(model, mg.Judge):
+        numbers += mg.judge(words, model).acceptability.tolist()
     return {"forms": forms, "numbers": numbers}
 
 

@@ -60,6 +60,7 @@ class WordTrial(Trial):
 
     def tables(self, model: Any, probes: list[str]) -> list[Table]:
         tables = [score_table(probes, model, viterbi=viterbi) for viterbi in (False, True)]
+        tables += [model.judge_table(probes)] if hasattr(model, "judge_table") else []
         return tables + ([model.parse_table(probes, 5)] if isinstance(model, ParsingModel) else [])
 
     def logprobs(self, sequences: Sequence[Sequence[str]], viterbi: bool = False) -> np.ndarray:

@@ -18,6 +18,7 @@ from morphgram.cli.shell import syntax
 from morphgram.cli.shell.errors import Errors
 from morphgram.cli.shell.shelf import Shelf
 from morphgram.display.trees import parses_text, tree_text
+from morphgram.formalisms.judge import Judge
 from morphgram.models.base import Model
 from morphgram.models.pair import PairModel
 from morphgram.models.parser import MAX_PARSES, ParsingModel
@@ -32,6 +33,7 @@ _NEEDS: dict[str, type] = {
     "surprisal": Incremental,
     "parse": ParsingModel,
     "score": WordModel,
+    "judge": Judge,
     "wug": PairModel,
     "sample": WordModel,
 }
@@ -146,7 +148,10 @@ class Session:
         self._borrow("explain", [text])
 
     def _judge(self, words: list[str], models: list[Model]) -> None:
-        self._scores(words, [model for model in models if isinstance(model, WordModel)])
+        scorers = [m for m in models if isinstance(m, WordModel) and not isinstance(m, Judge)]
+        self._scores(words, scorers)
+        if any(isinstance(model, Judge) for model in models):
+            self._borrow("judge", ["--", *words])
         if any(isinstance(model, PairModel) for model in models):
             self._borrow("wug", ["--", *words])
 
@@ -185,9 +190,9 @@ class Session:
                 return
             self._fill_in(name, given)
             named = given.get("models") or filter(None, [given.get("model")])
-            models = [self.shelf.get(each, given["preset"]) for each in named]
+            models = [self.shelf.get(each, given.get("preset")) for each in named]
             is_implied = not models
-            models = models or self._able(_NEEDS[name], given["preset"])
+            models = models or self._able(_NEEDS[name], given.get("preset"))
             if "models" in given:
                 given["models"] = models
                 command.invoke(context)
@@ -247,7 +252,7 @@ class Session:
         """The current models of a kind; or else the last that was; or else the English default."""
         earlier = [name for name, cls in self.used.items() if issubclass(cls, wanted)]
         names = [name for name in earlier if name in self.names] or earlier[:1]
-        default = "mgl" if wanted is PairModel else "pcfg"
+        default = "mgl" if wanted is PairModel else "judge" if wanted is Judge else "pcfg"
         return [self.shelf.get(name, preset) for name in names or [default]]
 
     def _heading(self, model: Model, is_needed: bool) -> None:

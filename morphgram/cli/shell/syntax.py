@@ -17,6 +17,7 @@ BORROWED = {
     "surprisal": Usage("[WORD]...", "The surprisal of each morpheme"),
     "parse": Usage("[WORD]...", "Trees alone; --format svg or forest for a paper"),
     "score": Usage("[WORD]...", "Scores alone, with every column"),
+    "judge": Usage("[WORD]...", "How acceptable people will find a word, and why"),
     "wug": Usage("[BASE]...", "Inflect a novel stem: spling, or /splɪŋ/"),
     "sample": Usage("", "Random words"),
     "show": Usage("[MODEL]", "A model's first rules"),

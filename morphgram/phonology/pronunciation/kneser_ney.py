@@ -28,7 +28,7 @@ def ranked(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return examples, ranks
 
 
-def kneser_ney(words: Ragged, edge: int) -> Trie:
+def kneser_ney(words: Ragged, edge: int, order: int = ORDER) -> Trie:
     size = edge + 1
     stream = np.insert(words.values, words.offsets, edge)[::-1]
     # Level by level: the node of the n-gram that ends at each place, and that n-gram's parts.
@@ -36,7 +36,7 @@ def kneser_ney(words: Ragged, edge: int) -> Trie:
     unigram_counts = np.append(0, np.bincount(stream, minlength=size))
     roots = np.zeros(size + 1, np.int64)
     levels, ends = [(np.append(edge, np.arange(size)), roots, roots, unigram_counts)], [1, size + 1]
-    for length in range(1, ORDER):
+    for length in range(1, order):
         going_on = (places < len(stream) - 1) & ((stream[places] != edge) | (length == 1))
         places = places[going_on] + 1
         examples, ranks = ranked(nodes[places - 1] * size + stream[places])
