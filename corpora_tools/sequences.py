@@ -1,6 +1,7 @@
 """Words as the strings that sequence models train on."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from corpora_tools.trees import Node, collect_leaves
 
@@ -14,6 +15,15 @@ def tagged_morphemes(node: Node) -> list[tuple[str, str]]:
     tags: list[str] = []
     collect_leaves(node, forms, [], tags)
     return list(zip(forms, tags, strict=True))
+
+
+def split_gloss(gloss: str) -> list[str]:
+    """The gloss of each morpheme. One that follows a `=` keeps it: "go", "PST", "=QUOT"."""
+    return gloss.replace("=", "-=").split("-")
+
+
+def join_gloss(glosses: Iterable[str]) -> str:
+    return "-".join(glosses).replace("-=", "=").lstrip("=")
 
 
 def syllables(pronunciation: str) -> list[str]:

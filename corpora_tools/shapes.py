@@ -9,13 +9,24 @@ from typing import Any
 
 from corpora_tools.errors import InputError
 from corpora_tools.penn import parse_tree, unescape
-from corpora_tools.trees import MAX_DEPTH, MAX_WORD_LENGTH, Node, from_nltk, is_root, leaves
+from corpora_tools.records import Entry
+from corpora_tools.trees import (
+    MAX_DEPTH,
+    MAX_WORD_LENGTH,
+    SEGMENTED,
+    Node,
+    from_nltk,
+    is_root,
+    leaves,
+)
 
 AFFIX_LABELS = frozenset(
     "AF AFF AFFIX AFX PRE PREF PREFIX PFX SUF SUFF SUFFIX SFX INFIX INTERFIX CIRCUMFIX LINK".split()  # noqa: SIM905
 )
 WRAPPER_LABELS = frozenset(["", "ROOT", "TOP"])
+MAX_MORPHEMES = 50
 
+_ZERO_MORPHEMES = ("Ø", "∅")
 _LABEL = re.compile(r"\(\s*((?:[^\s()\\]++|\\.)*+)")
 # Likeness is the share of letters that a word and its leaves have in common.
 _HALF, _CLEARLY_CLOSER = 0.5, 0.1
@@ -72,6 +83,18 @@ def checked_word(word: str | None, node: Node) -> str:
     if len(word) > MAX_WORD_LENGTH:
         raise InputError(f"the word {word[:20]!r}... is longer than {MAX_WORD_LENGTH} characters")
     return word
+
+
+def segmented_entry(
+    word: str | None, morphemes: Sequence[str], source: str | None = None, line: int | None = None
+) -> Entry:
+    """An entry with no tree yet. Without a word, its spelling is its morphemes joined."""
+    if not 0 < len(morphemes) <= MAX_MORPHEMES:
+        raise InputError(f"a word must have from 1 to {MAX_MORPHEMES} morphemes")
+    node = (SEGMENTED, *morphemes)
+    checked_word("".join(morphemes), node)
+    word = word or "".join(form for form in morphemes if form not in _ZERO_MORPHEMES)
+    return Entry(checked_word(word, node), node, source=source, line=line)
 
 
 def as_node(tree: Any) -> Node:

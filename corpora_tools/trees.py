@@ -22,6 +22,11 @@ MAX_WORD_LENGTH = 200
 PREFIX, ROOT, SUFFIX = range(3)
 
 
+# The label of a word that is divided but has no tree yet, as in ("", "un", "kind", "ness"); and of
+# one that is not even divided. No treebank can have either.
+SEGMENTED, UNSEGMENTED = "", " "
+
+
 def is_root(node: Node) -> bool:
     return len(node) == 2 and isinstance(node[1], str)
 

@@ -1,27 +1,187 @@
-"""The word segmentations of SIGMORPHON 2022: `patronesses`, a tab, `patron @@ess @@s`."""
+"""Words divided into morphemes, with no trees.
+
+A row is a word and its morphemes, or its morphemes alone. Between them stands SIGMORPHON's ` @@`,
+a `+`, a `-` or `=`, or, as in Morfessor's annotations, a space.
+"""
+
+import logging
+import re
+from collections.abc import Sequence
 
 from corpora_tools.errors import InputError
-from corpora_tools.formats.known import open_document, tab_separated_rows
+from corpora_tools.formats.known import recognise, wrong_kind
+from corpora_tools.formats.word_lists import headless_table
+from corpora_tools.io.columns import Table, having
 from corpora_tools.io.files import Document, FilePath
+from corpora_tools.io.tables import find_table
 from corpora_tools.io.tally import Tally
+from corpora_tools.records import Entry
+from corpora_tools.sequences import split_gloss
+from corpora_tools.shapes import segmented_entry
+from corpora_tools.spacing import mostly_spaced
+from corpora_tools.trees import leaves
+
+log = logging.getLogger(__name__)
+
+EXPECTED = "words with their morphemes, as in `unkind`, a tab, `un+kind`"
+# `morphemes` is what our own commands call the column.
+_COLUMNS = ("segmentation", "morphemes")
+# Lines with no word beside them are segmentations if this share has a boundary. A list of plain
+# words has fewer: 2% of the words in SIGMORPHON's English file have a hyphen.
+_DIVIDED_SHARE = 0.2
+_SIGMORPHON_CLASS = re.compile(r"[01]{1,3}")
 
 
 def read_segmentations(
     source: FilePath | Document, *, encoding: str | None = None, skip_broken: bool = False
 ) -> list[tuple[str, list[str]]]:
-    """Each word with its morphemes. The format has no brackets or roles, so there are no trees.
-
-    As in the task's own scorer, a space is a boundary too.
-    """
-    document = open_document(source, encoding, "segmentation")
+    """Each word with its morphemes. As in SIGMORPHON's own scorer, a space is a boundary too."""
+    document = source if isinstance(source, Document) else Document(source, encoding)
+    if recognise(document) not in (None, "segmentation") or not (
+        table := find_segmentations(document)
+    ):
+        raise wrong_kind(document, EXPECTED)
     tally = Tally(document.name, skip_broken)
-    words = []
-    for line, cells in tab_separated_rows(document):
-        if len(cells) > 1 and all(cells[:2]):
-            words.append(
-                (cells[0], [form.removeprefix("@@") for form in cells[1].split() if form != "@@"])
-            )
-        else:
-            tally.broken(InputError("expected a word, a tab, and morphemes joined by ' @@'"), line)
-    tally.finish(len(words))
-    return words
+    entries = segmented_entries(table, tally)
+    tally.finish(len(entries))
+    return [(entry.word, leaves(entry.node)) for entry in entries]
+
+
+def has_segmentations(keys: list[str]) -> bool:
+    return any(having(name)(keys) for name in _COLUMNS)
+
+
+def find_segmentations(document: Document) -> Table | None:
+    """The table of a file that holds segmentations, with or without a header."""
+    if (table := find_table(document, has_segmentations)) is not None and (
+        len(table.header) > 1 or _boundary(table.columns[0]) in "@@+-"
+    ):
+        return table
+    rows = headless_table(document)
+    return None if rows is None else with_headings(rows)
+
+
+def with_headings(rows: Table) -> Table | None:
+    """The rows of `headless_table` as segmentations, if that is what they are."""
+    first, second = rows.columns[:2]
+    if not any(second):
+        parts = [cell.partition(" ") for cell in first]
+        if _are_annotations(parts):
+            first, second = [word for word, _, _ in parts], [rest.strip() for _, _, rest in parts]
+    columns = {"word": first, "segmentation": second} if any(second) else {"segmentation": first}
+    cells = columns["segmentation"]
+    boundary = _boundary(cells)
+    share = sum(boundary in cell for cell in cells) / len(cells)
+    if (
+        share == 0 if any(second) else boundary == " " or share < _DIVIDED_SHARE
+    ) and boundary != "@@":
+        return None
+    counts = list(filter(None, rows.columns[2]))
+    # SIGMORPHON's third column is a class such as 010, which a spreadsheet shortens to 10.
+    if counts and not (boundary == "@@" and all(map(_SIGMORPHON_CLASS.fullmatch, counts))):
+        columns["frequency"] = rows.columns[2]
+    if any(rows.columns[3]):
+        columns["gloss"] = rows.columns[3]
+    return Table(rows.name, list(columns), list(columns.values()), rows.lines, rows.delimiter)
+
+
+def _are_annotations(parts: list[tuple[str, str, str]]) -> bool:
+    """Whether each line is a word, a space and its morphemes, rather than a phrase or sounds."""
+    repeating = sum(
+        len(word) > 1 and rest[:1].lower() == word[:1].lower() for word, _, rest in parts
+    )
+    return 2 * repeating > len(parts) and not mostly_spaced(map("".join, parts))
+
+
+def _boundary(cells: Sequence[str]) -> str:
+    """The sign that parts the morphemes in most cells."""
+    if "@@" in "".join(cells):
+        return "@@"
+    counts = {sign: sum(sign in cell for cell in cells) for sign in "+- ="}
+    # Spaces may pad either sign, and a + is far less likely than a hyphen to be a letter.
+    counts["+"] *= 4
+    counts[" "] -= sum(" - " in cell for cell in cells) / 2
+    return max(counts, key=counts.__getitem__)
+
+
+def segmented_entries(table: Table, tally: Tally) -> list[Entry]:
+    """Entries with rows of morphemes for trees. Morfessor puts a comma between alternatives."""
+    cells = table.optional(next(name for name in _COLUMNS if name in table))
+    boundary = _boundary(list(filter(None, cells)))
+    if "word" not in table and boundary == "+":
+        _refuse_two_boundaries(table, cells)
+    entries = []
+    for cell, word, frequency, sound, gloss, line in zip(
+        cells,
+        table.optional("word"),
+        table.numbers("frequency", "count"),
+        table.optional("pronunciation"),
+        table.optional("gloss"),
+        table.lines,
+        strict=True,
+    ):
+        try:
+            if not cell:
+                raise InputError(f"expected {EXPECTED}, but there are no morphemes")
+            for analysis in [cell] if boundary == "@@" else cell.split(", "):
+                entry = segmented_entry(
+                    word, _morphemes(analysis, boundary, word), table.name, line
+                )
+                entry.frequency, entry.gloss = frequency, gloss
+                entry.pronunciation = None if sound == "NA" else sound
+                entries.append(entry)
+        except InputError as error:
+            tally.broken(error, line)
+    return with_aligned_glosses(entries, tally) if "gloss" in table else entries
+
+
+def _morphemes(analysis: str, boundary: str, word: str | None) -> list[str]:
+    if boundary == "@@":
+        return [form.removeprefix("@@") for form in analysis.split() if form != "@@"]
+    # Where another sign is the usual boundary, a hyphen that the word has too is a letter.
+    is_letter = boundary != "-" and "-" in (analysis if word is None else word)
+    signs = r"(?<!\\)\+" if is_letter else r"(?<!\\)\+|[-=‐‑–]"
+    pieces = re.split(signs, analysis)
+    if not all(map(str.strip, pieces[1:-1])) and "- -" not in analysis:
+        raise InputError(f"{analysis!r} has two boundaries with no morpheme between them")
+    return " ".join(pieces).replace("\\+", "+").split()
+
+
+def _refuse_two_boundaries(table: Table, cells: list[str | None]) -> None:
+    rows = [row for row, cell in enumerate(cells) if "-" in (cell or "")]
+    if len(rows) >= max(2, _DIVIDED_SHARE * len(cells)):
+        problem = "both + and - are common, so it is not clear whether a hyphen is a boundary"
+        raise table.error(f"{problem}. Put each word in a column before its morphemes", rows[0])
+
+
+def with_aligned_glosses(entries: list[Entry], tally: Tally) -> list[Entry]:
+    """Checks a `gloss` column. One that translates whole words is not used."""
+    glossed = [entry for entry in entries if entry.gloss]
+    aligned = [_aligned(entry.gloss or "", len(leaves(entry.node))) for entry in glossed]
+    telling = [g for g, e in zip(aligned, glossed, strict=True) if len(leaves(e.node)) > 1]
+    is_used = 2 * sum(map(bool, telling)) > len(telling)
+    if glossed and not is_used:
+        log.info("%s: `gloss` is not used, since it does not gloss each morpheme", tally.source)
+    for entry, gloss in zip(glossed, aligned, strict=True):
+        if is_used and not gloss:
+            tally.broken(gloss_misfit(leaves(entry.node), entry.gloss or ""), entry.line or 0)
+        entry.gloss = (gloss or "") if is_used else None
+    return [entry for entry in entries if entry.gloss != ""]
+
+
+def _aligned(gloss: str, morphemes: int) -> str | None:
+    """The gloss with Leipzig's signs alone, if it has a part for each morpheme."""
+    gloss = re.sub(r" *([-=+]) *", r"\1", gloss.replace(" @@", "-"))
+    for written in (gloss, gloss.replace("+", "-")):
+        parts = split_gloss(written)
+        if len(parts) == morphemes and all(part.lstrip("=") for part in parts):
+            return written
+    return None
+
+
+def gloss_misfit(forms: Sequence[str], gloss: str) -> InputError:
+    parts = sum(bool(part.lstrip("=")) for part in split_gloss(gloss))
+    return InputError(
+        f"{'-'.join(forms)[:80]!r} has {len(forms)} morpheme(s), "
+        f"but its gloss {gloss[:80]!r} has {parts}"
+    )

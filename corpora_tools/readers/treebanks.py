@@ -7,7 +7,16 @@ from itertools import repeat
 from typing import Any
 
 from corpora_tools.errors import InputError
-from corpora_tools.formats.known import FORMATS, recognise, wrong_kind
+from corpora_tools.formats import glossed
+from corpora_tools.formats.known import FORMATS, recognise, recognise_table, wrong_kind
+from corpora_tools.formats.segmentations import (
+    find_segmentations,
+    has_segmentations,
+    segmented_entries,
+    with_aligned_glosses,
+    with_headings,
+)
+from corpora_tools.formats.word_lists import find_word_list, listed_entries
 from corpora_tools.io.cells import as_text, unquote
 from corpora_tools.io.columns import Table, having
 from corpora_tools.io.files import Document, clean_text, collector_paused
@@ -17,10 +26,18 @@ from corpora_tools.io.tally import Tally
 from corpora_tools.penn import parse_tree, parse_trees, split_trees
 from corpora_tools.readers.sources import Source, open_source, require_table
 from corpora_tools.records import Entry
-from corpora_tools.shapes import Shape, as_node, check_trees, checked_word
-from corpora_tools.trees import MAX_WORD_LENGTH
+from corpora_tools.shapes import Shape, as_node, check_trees, checked_word, segmented_entry
+from corpora_tools.trees import MAX_WORD_LENGTH, SEGMENTED, UNSEGMENTED
 
-_EXPECTED = "a treebank: bracketed trees, or a table with `word` and `tree` columns"
+_EXPECTED = (
+    "a treebank (bracketed trees, or a table with `word` and `tree` columns), "
+    "segmented words or glossed text"
+)
+_NEEDS_MORPHEMES = (
+    "this is a plain list of words, but morphemes can be learned only from divided ones. Write a "
+    "few hundred as in un+kind+ness, or gloss them, train on those, and add the list with --words. "
+    "The kinds character, syllable and rnn do train on a list alone"
+)
 _WORD_AND_TREE = re.compile(r"(?:([^\s()][^\t()]{0,999}?)[\s,;]++)?(\(.*\))(?:[\s,;]++([^\s()]+))?")
 _NO_FLAGS: frozenset[str] = frozenset()
 
@@ -32,11 +49,17 @@ def read_treebank(
     encoding: str | None = None,
     skip_broken: bool = False,
     report: bool = False,
+    infer: bool = True,
+    word_lists: bool = False,
 ) -> list[Entry]:
     """The entries of a treebank, a CELEX, MorphyNet or treeseg file, or a data set.
 
-    `source` may also be a DataFrame, or hold entries, `nltk.Tree`s, bracketed strings or
-    (word, tree[, frequency]) tuples.
+    Segmented words and glossed text get inferred trees. Without `infer` they keep rows of
+    morphemes, under the label `trees.SEGMENTED`. With `word_lists` a plain list is read too, and its
+    words have the label `trees.UNSEGMENTED`.
+
+    `source` may also be a DataFrame, or hold entries, `nltk.Tree`s, bracketed strings,
+    (word, tree[, frequency]) tuples, `+` words or (word, list of morphemes) tuples.
     A leaf under one of `affix_labels`, or under a label such as SUF or `N|V.`, is an affix.
     With `skip_broken`, a row with a broken tree is reported and left out, and is not an error.
     With `report`, the count of rows is logged even if all are kept.
@@ -50,28 +73,84 @@ def read_treebank(
         isinstance(source, str) and source.startswith("(") and not os.path.exists(source)
     ):
         source = [source]
-    shape = Shape(affix_labels)
     with collector_paused():
-        opened = open_source(source, encoding)
-        if isinstance(opened, list):
+        entries = _entries(open_source(source, encoding), Shape(affix_labels), skip_broken, report)
+        labels = {entry.node[0] for entry in entries}
+        if UNSEGMENTED in labels and not word_lists:
+            raise InputError(_NEEDS_MORPHEMES, entries[0].source)
+        if SEGMENTED in labels and infer:
+            from corpora_tools.induction import infer_trees
+
+            inferred = iter(infer_trees([e for e in entries if e.node[0] == SEGMENTED]))
+            return [next(inferred) if e.node[0] == SEGMENTED else e for e in entries]
+        return entries
+
+
+def _entries(
+    opened: Document | Table | list[Any], shape: Shape, skip_broken: bool, report: bool
+) -> list[Entry]:
+    if isinstance(opened, list):
+        if not opened or not all(isinstance(each, str) and "(" not in each for each in opened):
             entries = [_from_record(record, n, shape) for n, record in enumerate(opened, 1)]
             check_trees([e for e, record in zip(entries, opened, strict=True) if e is not record])
             return entries
-        tally = Tally(opened.name, skip_broken)
-        if isinstance(opened, Table):
-            entries = _from_table(opened, shape, tally)
-        elif (name := recognise(opened)) and FORMATS[name].reader:
+        opened = _table_of_strings(opened)
+    tally = Tally(opened.name, skip_broken)
+    if isinstance(opened, Document):
+        name = recognise(opened)
+        if name and FORMATS[name].reader:
             return FORMATS[name].read(opened, skip_broken=skip_broken)
-        elif (
-            not _opens_with_tree(opened)
-            and (table := find_table(opened, having("tree"))) is not None
-        ):
-            entries = _from_table(table, shape, tally)
-        else:
-            entries = _from_text(opened, shape, tally)
-        tally.finish(len(entries), quiet=not report)
-        check_trees(entries)
-        return entries
+        if name not in (None, "penn", "segmentation", "glossed"):
+            raise wrong_kind(opened, _EXPECTED)
+        if glossed.has_tiers(opened):
+            return glossed.tier_entries(opened, tally)
+        opened = _table_in(opened) or opened
+    if isinstance(opened, Document):
+        entries = _from_text(opened, shape, tally)
+    elif "tree" in require_table(opened, _EXPECTED):
+        entries = _from_table(opened, shape, tally)
+    elif glossed.is_example_table(opened.keys):
+        return glossed.example_entries(opened, tally)
+    elif has_segmentations(opened.keys):
+        entries = segmented_entries(opened, tally)
+    else:
+        opened.index("word" if "word" in opened else "tree")
+        entries = listed_entries(opened, tally)
+    tally.finish(len(entries), quiet=not report)
+    check_trees(entries)
+    return entries
+
+
+def _table_of_strings(words: list[str]) -> Table:
+    rows = Table.from_columns("the words", [("word", words), *[("", [""] * len(words))] * 3])
+    return with_headings(rows) or rows
+
+
+def _table_in(document: Document) -> Table | None:
+    """The table of a file, or None if it has bare trees."""
+    if _opens_with_tree(document):
+        return None
+    table = find_table(document, having("tree"))
+    # In a list of words, a line "tree" is no header.
+    if table is not None and (len(table.header) > 1 or "(" in "".join(table.columns[0][:50])):
+        return require_table(table, _EXPECTED)
+    if _has_bare_trees(document):
+        return None
+    table = find_table(document, glossed.is_example_table)
+    if table is None:
+        table = find_segmentations(document)
+    if table is None and recognise_table(document) in (None, "words", "penn", "segmentation"):
+        table = find_word_list(document)
+    if table is None:
+        raise wrong_kind(document, _EXPECTED)
+    return require_table(table, _EXPECTED)
+
+
+def _has_bare_trees(document: Document) -> bool:
+    return any(
+        line.lstrip(' \t"').startswith("(") or _WORD_AND_TREE.fullmatch(line.strip())
+        for line in [line for line in document.head if line[0] not in "#;"][:3]
+    )
 
 
 def _opens_with_tree(document: Document) -> bool:
@@ -80,7 +159,6 @@ def _opens_with_tree(document: Document) -> bool:
 
 
 def _from_table(table: Table, shape: Shape, tally: Tally) -> list[Entry]:
-    table = require_table(table, _EXPECTED)
     trees = table.columns[table.index("tree")]
     reshape = shape.concerns(" ".join(trees))
     flags: Iterable[frozenset[str]] = repeat(_NO_FLAGS)
@@ -88,12 +166,13 @@ def _from_table(table: Table, shape: Shape, tally: Tally) -> list[Entry]:
         flags = [frozenset(re.findall(r"\w+", cell or "")) for cell in table.optional("flags")]
     entries = []
     name = table.name
-    for text, word, frequency, sound, marks, line in zip(
+    for text, word, frequency, sound, marks, gloss, line in zip(
         trees,
         table.optional("word"),
         table.numbers("frequency", "count"),
         table.optional("pronunciation"),
         flags,
+        table.optional("gloss"),
         table.lines,
         strict=False,
     ):
@@ -105,19 +184,13 @@ def _from_table(table: Table, shape: Shape, tally: Tally) -> list[Entry]:
         except InputError as error:
             tally.broken(error, line)
             continue
-        entries.append(
-            Entry(word, node, frequency, None if sound == "NA" else sound, marks, name, line)
-        )
-    return entries
+        sound = None if sound == "NA" else sound
+        entries.append(Entry(word, node, frequency, sound, marks, name, line, gloss=gloss))
+    return with_aligned_glosses(entries, tally) if "gloss" in table else entries
 
 
 def _from_text(document: Document, shape: Shape, tally: Tally) -> list[Entry]:
     """Bare trees. A tree may follow its word, and then a frequency may follow the tree."""
-    if not any(
-        line.lstrip(' \t"').startswith("(") or _WORD_AND_TREE.fullmatch(line.strip())
-        for line in [line for line in document.head if line[0] not in "#;"][:3]
-    ):
-        raise wrong_kind(document, _EXPECTED)
     reshape = shape.concerns(document.text)
     entries = []
     counts = []
@@ -159,12 +232,23 @@ def _from_record(record: Any, number: int, shape: Shape) -> Entry:
         if isinstance(record, Entry):
             checked_word(record.word, record.node)
             return record
+        if _is_word_and_morphemes(record):
+            return segmented_entry(clean_text(record[0]), list(map(clean_text, record[1])))
         word, tree, *counts = record if _is_word_and_tree(record) else (None, record)
         node = shape(as_node(tree))
         frequency = parse_numbers([as_text(counts[0])], "count", None)[0] if counts else None
         return Entry(checked_word(word and clean_text(word), node), node, frequency)
     except InputError as error:
         raise error.at(f"tree {number}", None) from None
+
+
+def _is_word_and_morphemes(record: Any) -> bool:
+    """Whether it is a row of `read_segmentations`."""
+    return (
+        type(record) is tuple
+        and tuple(map(type, record)) == (str, list)
+        and all(isinstance(form, str) and form for form in record[1])
+    )
 
 
 def _is_word_and_tree(record: Any) -> bool:

@@ -103,7 +103,8 @@ def _scores(model: WordModel, words: Words, reasons: dict[int, str], viterbi: bo
     notes[np.isneginf(unigram)] = NO_UNIGRAM
     notes[~np.isfinite(logprob)] = IMPOSSIBLE
     # The price of an unknown root cancels, so gibberish would otherwise look acceptable.
-    notes[words.unknown_roots == words.lengths] = NO_KNOWN_MORPHEME
+    if model.knows_morphemes:
+        notes[words.unknown_roots == words.lengths] = NO_KNOWN_MORPHEME
     for word, form in zip(
         words.owners[words.is_unknown].tolist(), words.unknown_forms, strict=True
     ):

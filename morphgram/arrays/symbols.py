@@ -1,5 +1,6 @@
 """Numbers the characters, syllables, morphemes or tags of a batch of words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 
@@ -55,6 +56,12 @@ class CharacterSet:
         points, offsets = pack_text(words)
         return Ragged(self._ids.take(points, mode="clip"), offsets)
 
+    def split(self, word: str) -> list[str]:
+        return list(word)
+
+    def join(self, symbols: Sequence[str]) -> str:
+        return "".join(symbols)
+
     def unknown_logprobs(self, words: Ragged) -> np.ndarray | float:
         """What it costs each word to say which of all the other characters its unknown ones are."""
         (unknown,) = (words.values == self.unknown).nonzero()
@@ -65,6 +72,25 @@ class CharacterSet:
     def prices(self, words: Ragged) -> np.ndarray:
         """The same cost, for each character."""
         return (words.values == self.unknown) * -np.log(CHARACTERS - self.unknown)
+
+
+class SegmentSet(CharacterSet):
+    """The same for words written as segments between spaces: `TH R IY`."""
+
+    def __init__(self, segments: Sequence[str]) -> None:
+        self.unknown, self._index = len(segments), index_of(segments)
+        longest_first = sorted(segments, key=len, reverse=True)
+        self._segment = re.compile("|".join([*map(re.escape, longest_first), "."]))
+
+    def number(self, words: Sequence[str]) -> Ragged:
+        return number(list(map(self.split, words)), self._index)
+
+    def split(self, word: str) -> list[str]:
+        """A word typed solid is read by the longest segment that fits."""
+        return word.split() if " " in word else self._segment.findall(word)
+
+    def join(self, symbols: Sequence[str]) -> str:
+        return " ".join(symbols)
 
 
 @inner_kernel

@@ -26,7 +26,7 @@ from morphgram.cli import options, output
 def command(gold: str, model: str | None, output_format: str | None, **settings: Any) -> None:
     """Compare a model's analyses of raw words with gold ones.
 
-    GOLD is a treebank, or SIGMORPHON segmentations. Accuracies and F1 run from 0 to 1.
+    GOLD is a treebank, segmented words or glossed text. Accuracies and F1 run from 0 to 1.
     tree_accuracy and constituent_f1 ignore labels and conversions; the labelled_ ones do not.
     """
     from morphgram.evaluation.parses import parses_table

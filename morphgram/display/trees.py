@@ -69,6 +69,7 @@ def _panel(table: Table, row: int) -> Panel:
         return Panel(None, [table["note"][row]])
     posterior = table["posterior"][row]
     caption = [
+        *([table["gloss"][row]] if "gloss" in table else []),
         f"logprob {table['logprob'][row]:.3f}",
         f"posterior {posterior:.1e}" if 0 < posterior < 0.001 else f"posterior {posterior:.3f}",
         *([] if table["grammatical"][row] else ["* ungrammatical"]),

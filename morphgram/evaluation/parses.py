@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import logging
-import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.formats.known import recognise
-from corpora_tools.formats.segmentations import read_segmentations
-from corpora_tools.io.files import Document, collector_paused
-from corpora_tools.trees import MAX_WORD_LENGTH, Node, leaves
+from corpora_tools.io.files import collector_paused
+from corpora_tools.trees import MAX_WORD_LENGTH, SEGMENTED, Node, leaves
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.api.parsing import default_parser
 from morphgram.arrays.table import Table, to_frame
 from morphgram.models.parser import ParsingModel
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Vocabulary
+from morphgram.segmentation.glosser import NO_GLOSS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +37,7 @@ Ratios = dict[str, tuple[float, float]]
 class Analysis(NamedTuple):
     morphemes: list[str]  # none if the model found no analysis
     node: Node | None
+    gloss: str | None = None
 
 
 def evaluate_parses(
@@ -53,8 +53,9 @@ def evaluate_parses(
 ) -> pd.DataFrame:
     """The `metric` and `value` of a word model's best analyses of the gold words.
 
-    `gold` is a treebank, or a file of SIGMORPHON segmentations. Every row counts once. Tree metrics
-    need trees on both sides, and labelled ones a gold with more than one label.
+    `gold` is a treebank, segmented words or glossed text. Every row counts once, as does each
+    distinct analysis in a text. Tree metrics need trees on both sides, labelled ones a gold with
+    more than one label, and `gloss_accuracy` glosses on both sides.
 
     The `unseen_` metrics leave out the model's training words. They are given if the model stores
     those words, or if `train` is the treebank that it was trained on.
@@ -84,9 +85,10 @@ def parses_table(
     words, wanted = _read_gold(gold, encoding, skip_broken)
     model = resolve(source, WordModel, default_parser(preset), preset)
     seen = _training_words(model, train, encoding, skip_broken)
-    has_trees = wanted[0].node is not None and isinstance(model, ParsingModel)
+    has_trees = all(each.node for each in wanted) and isinstance(model, ParsingModel)
     with collector_paused():
-        found = _analyse(model, words, has_trees)
+        has_glosses = model.glosser is not None and any(each.gloss for each in wanted)
+        found = _analyse(model, words, has_trees or has_glosses, has_glosses)
         has_labels = has_trees and len({x for each in wanted for x in _labels(each.node)}) > 1
         script = model.segmenter.script
         forms = list({form for each in (*wanted, *found) for form in each.morphemes})
@@ -97,6 +99,9 @@ def parses_table(
             own = dict(zip(forms, written, strict=True))
             wanted, found = ([_respelled(each, own) for each in side] for side in (wanted, found))
         rows = [_compare(*pair, has_trees, has_labels) for pair in zip(wanted, found, strict=True)]
+        if has_glosses:
+            for row, share in zip(rows, _glossed_rightly(words, wanted, found), strict=True):
+                row["gloss_accuracy"] = share
     ratios = np.array([list(row.values()) for row in rows], float)
     unanalysed = np.array([not each.morphemes for each in found])
     _, clusters = np.unique(np.array(words, object), return_inverse=True)
@@ -115,15 +120,13 @@ def parses_table(
 
 
 def _read_gold(gold: Any, encoding: str | None, skip: bool) -> tuple[list[str], list[Analysis]]:
-    if isinstance(gold, str | os.PathLike) and (gold == "-" or os.path.isfile(gold)):
-        gold = Document(gold, encoding)
-        if recognise(gold) == "segmentation":
-            rows = read_segmentations(gold, skip_broken=skip)
-            return [word for word, _ in rows], [Analysis(forms, None) for _, forms in rows]
-    entries = corpora_tools.read_treebank(gold, encoding=encoding, skip_broken=skip)
+    entries = corpora_tools.read_treebank(gold, encoding=encoding, skip_broken=skip, infer=False)
     if not entries:
         raise InputError("there are no gold trees")
-    return [e.word for e in entries], [Analysis(leaves(e.node), e.node) for e in entries]
+    return [entry.word for entry in entries], [
+        Analysis(leaves(e.node), None if e.node[0] == SEGMENTED else e.node, e.gloss)
+        for e in entries
+    ]
 
 
 def _training_words(
@@ -131,7 +134,9 @@ def _training_words(
 ) -> set[str] | None:
     words = getattr(model, "training_words", None)
     if train is not None:
-        entries = corpora_tools.read_treebank(train, encoding=encoding, skip_broken=skip_broken)
+        entries = corpora_tools.read_treebank(
+            train, encoding=encoding, skip_broken=skip_broken, infer=False, word_lists=True
+        )
         given = [entry.word for entry in entries]
         if words is not None and set(words) != set(given):
             raise OptionError(f"{model.name} was trained on other words than those given as train")
@@ -142,7 +147,9 @@ def _training_words(
     return {word.lower() for word in words}
 
 
-def _analyse(model: WordModel, words: list[str], with_trees: bool) -> list[Analysis]:
+def _analyse(
+    model: WordModel, words: list[str], with_trees: bool, with_glosses: bool
+) -> list[Analysis]:
     """Each word is taken as a spelling: a `+` in it is a letter, and gives nothing away."""
     distinct = [word for word in dict.fromkeys(words) if len(word) <= MAX_WORD_LENGTH]
     found = {}
@@ -155,6 +162,10 @@ def _analyse(model: WordModel, words: list[str], with_trees: bool) -> list[Analy
         else:
             for word, joined in zip(batch, model.segment(batch), strict=True):
                 found[word] = Analysis(Vocabulary.split(joined) if joined else [], None)
+    if with_glosses and (glosser := model.glosser):
+        for word, (forms, node, _) in found.items():
+            gloss = glosser.gloss_tree(node) if node else glosser.gloss(forms)
+            found[word] = Analysis(forms, node, gloss)
     return [found.get(word, Analysis([], None)) for word in words]
 
 
@@ -162,8 +173,24 @@ def _respelled(analysis: Analysis, own: dict[str, str]) -> Analysis:
     def respell(node: Node) -> Node:
         return (node[0], *(own[c] if isinstance(c, str) else respell(c) for c in node[1:]))
 
-    morphemes, node = analysis
-    return Analysis([own[form] for form in morphemes], node and respell(node))
+    morphemes, node, gloss = analysis
+    return Analysis([own[form] for form in morphemes], node and respell(node), gloss)
+
+
+def _glossed_rightly(
+    words: list[str], wanted: list[Analysis], found: list[Analysis]
+) -> Iterator[tuple[int, int]]:
+    """How many of each row's morphemes have the right gloss at their position, and of how many.
+
+    A row that repeats an analysis has none.
+    """
+    counted = set()
+    for word, gold, ours in zip(words, wanted, found, strict=True):
+        analysis = (word, *gold.morphemes, gold.gloss)
+        theirs = re.split("[-=]", gold.gloss) if gold.gloss and analysis not in counted else []
+        counted.add(analysis)
+        given = re.split("[-=]", ours.gloss or "")
+        yield sum(a == b != NO_GLOSS for a, b in zip(theirs, given, strict=False)), len(theirs)
 
 
 def _compare(gold: Analysis, found: Analysis, has_trees: bool, has_labels: bool) -> Ratios:

@@ -17,6 +17,7 @@ from morphgram.models.analysis import NO_SEGMENTATION, Given, Screened
 from morphgram.models.results import Parses
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
+from morphgram.segmentation.glosser import Glosser
 
 if TYPE_CHECKING:
     import nltk
@@ -96,7 +97,8 @@ class ParsingModel(WordModel):
             is_treeless[part.words] = False
         treeless = [index for index in np.flatnonzero(is_treeless).tolist() if index not in reasons]
         reasons |= zip(treeless, self._why_treeless(screened, treeless), strict=True)
-        return _rows(np.fromiter(given.shown, object, len(typed)), parts, reasons, nodes)
+        shown = np.fromiter(given.shown, object, len(typed))
+        return _rows(shown, parts, reasons, nodes, self.glosser)
 
     def _why_treeless(self, screened: Screened, rows: list[int]) -> Iterator[str]:
         raw = [screened.typed[row] for row in rows if not screened.morphemes[row]]
@@ -118,7 +120,13 @@ def _nltk_trees() -> Any:
     return import_module("morphgram.models.nltk_trees")
 
 
-def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str], nodes: bool) -> Table:
+def _rows(
+    words: np.ndarray,
+    parts: list[Parses],
+    reasons: dict[int, str],
+    nodes: bool,
+    glosser: Glosser | None,
+) -> Table:
     counts = np.zeros(len(words), np.int64)
     for part in parts:
         counts += np.bincount(part.words, minlength=len(words))
@@ -133,6 +141,7 @@ def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str], nodes
         "rank": np.arange(1, sizes.sum() + 1) - np.repeat(first_rows, sizes),
         "tree": column(""),
         "morphemes": column(""),
+        **({"gloss": column("")} if glosser else {}),
         "logprob": column(np.nan, float),
         "posterior": column(np.nan, float),
         "grammatical": column(False, bool),
@@ -142,8 +151,11 @@ def _rows(words: np.ndarray, parts: list[Parses], reasons: dict[int, str], nodes
         ranks = np.arange(len(part.words)) - np.searchsorted(part.words, part.words)
         rows = first_rows[part.words] + ranks
         table["tree"][rows] = np.fromiter(part.tree, object, len(rows))
+        trees = part.nodes() if nodes or glosser else []
         if nodes:
-            table["node"][rows] = np.fromiter(part.nodes(), object, len(rows))
+            table["node"][rows] = np.fromiter(trees, object, len(rows))
+        if glosser:
+            table["gloss"][rows] = np.fromiter(map(glosser.gloss_tree, trees), object, len(rows))
         for name in Parses._fields[2:]:
             table[name][rows] = np.asarray(getattr(part, name), table[name].dtype)
     for word in np.flatnonzero(counts == 0).tolist():

@@ -17,9 +17,11 @@ from corpora_tools.io.files import collector_paused
 from corpora_tools.records import Entry
 from corpora_tools.text import Case
 from corpora_tools.training_data import word_inputs
+from corpora_tools.trees import UNSEGMENTED
 from morphgram.arrays.ragged import pack_rows
 from morphgram.models.base import Model, option
 from morphgram.segmentation import Segmenter, Vocabulary, Words
+from morphgram.segmentation.glosser import Glosser
 from morphgram.segmentation.script import respelled, written_one_way
 from morphgram.segmentation.tokens import Leaves
 
@@ -56,6 +58,8 @@ class WordModel(Model):
     """A subclass writes `learn`, and either `logprob` or, for speed, `logprobs`."""
 
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"alpha": 0.1, "weighting": "token"}}
+    # Whether a plain list of words is too little to learn from.
+    needs_morphemes: ClassVar[bool] = True
 
     alpha: float = option(0.1, "Lidstone smoothing; 0 is maximum likelihood.")
     weighting: Weighting = option("type", "A row counts once, its frequency, or ln(1 + frequency).")
@@ -125,7 +129,12 @@ class WordModel(Model):
     ) -> Self:
         """Learns from anything that `corpora_tools.read_treebank` takes, with its options."""
         entries, known = word_inputs(
-            data, lexicon, affix_labels=affix_labels, encoding=encoding, skip_broken=skip_broken
+            data,
+            lexicon,
+            affix_labels=affix_labels,
+            encoding=encoding,
+            skip_broken=skip_broken,
+            word_lists=not self.needs_morphemes,
         )
         case = None if self.case == "auto" else self.case
         training = TrainingData(entries, entry_weights(entries, self.weighting), known, case)
@@ -133,8 +142,22 @@ class WordModel(Model):
             training = training.written_one_way()
             self.start_fitting(data, len(entries))
             self.segmenter_ = training.segmenter_counts()
+            if all(entry.node[0] == UNSEGMENTED for entry in entries):
+                self.training_["unsegmented"] = True
+            if glosses := Glosser.count(training.entries):
+                self.glosses_ = glosses
             self.learn(training)
         return self
+
+    @property
+    def knows_morphemes(self) -> bool:
+        """False for a model of a plain list, to which every word is one morpheme."""
+        return not getattr(self, "training_", {}).get("unsegmented")
+
+    @cached_property
+    def glosser(self) -> Glosser | None:
+        """None unless the training words had glosses."""
+        return Glosser(**self.glosses_) if hasattr(self, "glosses_") else None
 
     @cached_property
     def segmenter(self) -> Segmenter:
@@ -146,7 +169,8 @@ class WordModel(Model):
 
     def summary(self) -> dict[str, Any]:
         case = {"case": self.segmenter.script.case or "ignored"}
-        return super().summary() | case | self.vocabulary.role_sizes()
+        glosses = {"glosses": len({s.gloss for s in self.glosser.senses})} if self.glosser else {}
+        return super().summary() | case | self.vocabulary.role_sizes() | glosses
 
     @classmethod
     def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
@@ -158,6 +182,8 @@ class WordModel(Model):
 
     def check_state(self) -> None:
         self.segmenter.check()
+        if self.glosser:
+            self.glosser.check()
 
 
 def entry_weights(entries: Sequence[Entry], weighting: Weighting) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import Any, get_args
 import numpy as np
 
 from corpora_tools.records import Entry
+from corpora_tools.spacing import mostly_spaced
 from corpora_tools.text import Case, case_of
 from corpora_tools.trees import ROOT
 from morphgram.arrays.checks import check_array
@@ -76,7 +77,13 @@ class Segmenter:
         known = np.array([index[root] for root in known_roots], np.int64)
         rows[known, ROOT] = np.maximum(rows[known, ROOT], 0)
         spellings = [entry.word for entry in entries]
-        script = Script(case or case_of(spellings), ())
+        # In a transcription such as `t I n`, a capital that stands alone is within the word.
+        solid = (
+            [s.replace(" ", "") for s in spellings]
+            if mostly_spaced(spellings[:1000])
+            else spellings
+        )
+        script = Script(case or case_of(solid), ())
         edits, undergone = align(
             script.keys(spellings), script.keys(forms), Ragged(tokens, offsets)
         )

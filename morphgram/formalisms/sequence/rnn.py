@@ -13,9 +13,8 @@ import numpy as np
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.arrays.checks import check_array
 from morphgram.arrays.ragged import Ragged
-from morphgram.arrays.symbols import CharacterSet, characters_in
 from morphgram.formalisms.drawing import sample_words
-from morphgram.formalisms.sequence.surface import SurfaceModel
+from morphgram.formalisms.sequence.surface import LetterModel
 from morphgram.models.base import option
 from morphgram.models.word import TrainingData
 from morphgram.segmentation import Words
@@ -32,7 +31,7 @@ _PADDING = -1
 State = tuple[np.ndarray, np.ndarray]
 
 
-class CharacterRNN(SurfaceModel):
+class CharacterRNN(LetterModel):
     """A recurrent (LSTM) model of a word's letters. Training needs PyTorch.
 
     Its symbols are the known letters, one for all others, and the edge of the word.
@@ -52,10 +51,6 @@ class CharacterRNN(SurfaceModel):
         if self.epochs < 1 or self.learning_rate <= 0 or not 0 <= self.seed < 2**63:
             raise OptionError("epochs and learning_rate must be positive, and seed not negative")
 
-    @cached_property
-    def alphabet(self) -> CharacterSet:
-        return CharacterSet(self.characters_)
-
     @property
     def _edge(self) -> int:
         return len(self.characters_) + 1
@@ -67,14 +62,13 @@ class CharacterRNN(SurfaceModel):
             raise ModelError(
                 "training the recurrent model needs PyTorch: pip install torch"
             ) from None
-        words = self.segmenter.script.lower_all(entry.word for entry in data.entries)
-        self.characters_ = characters_in(words)
+        words = self.learn_letters(data)
         threads = torch.get_num_threads()
         torch.set_num_threads(1)  # sums in a fixed order, so that a seed gives the same bytes
         try:
             with torch.random.fork_rng(devices=[]):
                 torch.manual_seed(self.seed)
-                self.weights_ = self._train(torch, self.alphabet.number(words), data.weights)
+                self.weights_ = self._train(torch, words, data.weights)
         finally:
             torch.set_num_threads(threads)
         if not all(np.isfinite(array).all() for array in self.weights_.values()):
@@ -170,13 +164,14 @@ class CharacterRNN(SurfaceModel):
         """Random words of known letters, at most `max_length` of them."""
 
         def draw(random: Random) -> str | None:
-            word, symbol, state = "", self._edge, None
+            word: list[str] = []
+            symbol, state = self._edge, None
             while len(word) <= max_length:
                 logprobs, state = self._step(np.array([symbol]), state)
                 (symbol,) = random.choices(range(self._edge + 1), np.exp(logprobs[0]).tolist())
                 if symbol >= len(self.characters_):
-                    return word if symbol == self._edge else None
-                word += self.characters_[symbol]
+                    return self.alphabet.join(word) if symbol == self._edge else None
+                word.append(self.characters_[symbol])
             return None
 
         return sample_words(draw, n, seed)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
+from corpora_tools.spacing import mostly_spaced
 from morphgram.arrays.kernels import bound, kernel
 from morphgram.arrays.ragged import Ragged, pack_text
-from morphgram.arrays.symbols import known_ids
-from morphgram.models.word import WordModel
+from morphgram.arrays.symbols import CharacterSet, SegmentSet, characters_in, known_ids
+from morphgram.models.word import TrainingData, WordModel
 from morphgram.segmentation import Segmenter, Words
 from morphgram.segmentation.order import Order, likeliest_tokens
 from morphgram.segmentation.spelling import Spelling, spell_all
@@ -22,6 +24,8 @@ class SurfaceModel(WordModel):
     SLOR's unigram then takes an unknown root for a known one that was never used. If it charged for
     the letters too, it would refund them, and any nonsense root would beat a real one.
     """
+
+    needs_morphemes: ClassVar[bool] = False
 
     @cached_property
     def segmenter(self) -> SurfaceSegmenter:
@@ -36,6 +40,12 @@ class SurfaceModel(WordModel):
         found = self.spelling_logprob(spelling, morphemes) if spelling else None
         return super().logprob(morphemes) if found is None else found
 
+    def segment(self, spellings: Sequence[str]) -> list[str]:
+        if self.knows_morphemes:
+            return super().segment(spellings)
+        script = self.segmenter.script
+        return [self.vocabulary.join([word]) for word in script.lower_all(script.read(spellings))]
+
     def encode(self, morphemes: Sequence[str], typed: Sequence[str] = ()) -> Words:
         """A word with no division still has its letters, so it is taken as one morpheme."""
         if typed and not all(morphemes):
@@ -44,6 +54,24 @@ class SurfaceModel(WordModel):
             ]
             morphemes = [own or word for own, word in zip(morphemes, whole, strict=True)]
         return super().encode(morphemes, typed)
+
+
+class LetterModel(SurfaceModel):
+    """Its symbols are letters or, if the training words have spaces between them, segments."""
+
+    def learn_letters(self, data: TrainingData) -> Ragged:
+        """Learns the alphabet, and gives the training words in its numbers."""
+        words = self.segmenter.script.lower_all(entry.word for entry in data.entries)
+        is_spaced = mostly_spaced(words[:1000])
+        self.characters_ = (
+            sorted(set(" ".join(words).split())) if is_spaced else characters_in(words)
+        )
+        return self.alphabet.number(words)
+
+    @cached_property
+    def alphabet(self) -> CharacterSet:
+        symbols = self.characters_
+        return CharacterSet(symbols) if isinstance(symbols, str) else SegmentSet(symbols)
 
 
 class SurfaceSegmenter(Segmenter):

@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -7,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from corpora_tools.errors import InputError
-from corpora_tools.io.files import collector_paused
 from corpora_tools.records import Entry
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.ragged import Ragged, row_numbers
@@ -16,14 +16,17 @@ from morphgram.formalisms.sequence.chain import Chain, count_ngrams
 from morphgram.formalisms.sequence.markov import SurfaceNGram
 from morphgram.models.word import TrainingData
 from morphgram.phonology.pronunciation import Pronouncer, is_pronounced
+from morphgram.phonology.pronunciation.spelled import SpelledSyllables
 from morphgram.segmentation import Words
+
+log = logging.getLogger(__name__)
 
 
 class SyllableNGram(SurfaceNGram):
-    """A Markov model of a word's syllables. It needs pronunciations, or --lexicon english.
+    """A Markov model of a word's syllables, as it is pronounced or else as it is spelled.
 
-    They come from a pronunciation column in the treebank or in the lexicon, and other words get
-    predicted ones. Stress is not part of a syllable.
+    Pronunciations come from a column in the data or in the lexicon, and other words get predicted
+    ones. Stress is not part of a syllable.
     """
 
     kind = "syllable"
@@ -33,8 +36,8 @@ class SyllableNGram(SurfaceNGram):
         return self.syllables_
 
     @cached_property
-    def pronouncer(self) -> Pronouncer:
-        return Pronouncer(self.pronouncer_)
+    def pronouncer(self) -> Pronouncer | SpelledSyllables:
+        return (Pronouncer if "phones" in self.pronouncer_ else SpelledSyllables)(self.pronouncer_)
 
     @cached_property
     def _new_syllables(self) -> "_NewSyllables":
@@ -44,9 +47,18 @@ class SyllableNGram(SurfaceNGram):
         return ".".join(symbols)
 
     def learn(self, data: TrainingData) -> None:
-        with collector_paused():
+        if any(map(is_pronounced, chain(data.entries, data.lexicon))):
             pronouncer, words = Pronouncer.learn(*map(self._lowered, (data.entries, data.lexicon)))
-        self.pronouncer_ = pronouncer.state
+            self.pronouncer_ = pronouncer.state
+        else:
+            spellings = [entry.word.lower() for entry in self._lowered(data.entries)]
+            self.pronouncer_ = SpelledSyllables.learn(spellings).state
+            words = self.pronouncer.syllables(spellings, ())
+            log.warning(
+                "There are no pronunciations, so syllables are read from the spelling, as in %s. "
+                "Where that misleads, add a `pronunciation` column, or --lexicon english.",
+                ".".join(max(words[:20], key=len)),
+            )
         self.training_["predicted"] = len(words) - sum(map(is_pronounced, data.entries))
         self.learn_syllables(words, data.weights)
 

@@ -52,16 +52,10 @@ class Pronouncer:
     ) -> tuple[Pronouncer, list[list[str]]]:
         """A pronouncer, and the syllables of each entry: its own, or else predicted ones.
 
-        If no entry has a pronunciation, those of the `dictionary` serve. The two are never mixed,
+        If no entry has a pronunciation, those of the `dictionary` must serve. The two are never mixed,
         since their transcriptions may differ.
         """
         given = list(filter(is_pronounced, entries)) or list(filter(is_pronounced, dictionary))
-        if not given:
-            raise InputError(
-                "syllables need pronunciations, and this treebank has no `pronunciation` column "
-                "(IPA segments between spaces). Add one, or borrow them with --lexicon english or "
-                "--lexicon FILE. Where spelling follows sound, a copy of `word` will do"
-            )
         inventory, coded = encode([entry.pronunciation or "" for entry in given])
         phones = Phones(inventory)
         divisions, onsets = Syllabifier.count(phones, coded)
