@@ -90,7 +90,7 @@ def _entries(
     opened: Document | Table | list[Any], shape: Shape, skip_broken: bool, report: bool
 ) -> list[Entry]:
     if isinstance(opened, list):
-        if not opened or not all(isinstance(each, str) and "(" not in each for each in opened):
+        if not opened or not all(isinstance(each, str) and "(" not in each[:2] for each in opened):
             entries = [_from_record(record, n, shape) for n, record in enumerate(opened, 1)]
             check_trees([e for e, record in zip(entries, opened, strict=True) if e is not record])
             return entries

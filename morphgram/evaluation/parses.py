@@ -138,9 +138,10 @@ def _training_words(
             train, encoding=encoding, skip_broken=skip_broken, infer=False, word_lists=True
         )
         given = [entry.word for entry in entries]
-        if words is not None and set(words) != set(given):
+        is_part = "plain_words" in model.training_ and set(given) <= set(words or ())
+        if words is not None and set(words) != set(given) and not is_part:
             raise OptionError(f"{model.name} was trained on other words than those given as train")
-        words = given
+        words = words or given
     if words is None:
         log.info("%s stores no words: give --train for the figures on unseen words.", model.name)
         return None

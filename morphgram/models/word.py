@@ -14,18 +14,23 @@ import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.files import collector_paused
+from corpora_tools.named import read_lexicon
 from corpora_tools.records import Entry
-from corpora_tools.text import Case
+from corpora_tools.text import Case, case_of
 from corpora_tools.training_data import word_inputs
 from corpora_tools.trees import UNSEGMENTED
 from morphgram.arrays.ragged import pack_rows
 from morphgram.models.base import Model, option
+from morphgram.models.registry import formalism
 from morphgram.segmentation import Segmenter, Vocabulary, Words
+from morphgram.segmentation.counting import Aligned
 from morphgram.segmentation.glosser import Glosser
-from morphgram.segmentation.script import respelled, written_one_way
+from morphgram.segmentation.script import Script, respelled, written_one_way
 from morphgram.segmentation.tokens import Leaves
 
 Weighting = Literal["type", "token", "log"]
+# The flag of an entry that came as a plain word, and whose tree a parser found.
+GUESSED = "guessed"
 
 
 @dataclass
@@ -35,6 +40,8 @@ class TrainingData:
     # Extra known words. Their roots are in the vocabulary, with no weight.
     lexicon: list[Entry]
     case: Case | None = None  # None leaves it to the words
+    # With a list of plain words, all the spellings in it and in the entries.
+    words: Sequence[str] = ()
 
     @cached_property
     def leaves(self) -> Leaves:
@@ -50,8 +57,19 @@ class TrainingData:
             return replace(self, entries=entries, lexicon=lexicon)
         return self
 
+    @cached_property
+    def aligned(self) -> Aligned:
+        spellings = [entry.word for entry in self.entries]
+        return Aligned.of(spellings, self.leaves, self.lexicon, self.case)
+
+    @cached_property
+    def preferences(self) -> np.ndarray:
+        """The weights, with ties between the analyses in a glossed text broken by their counts."""
+        counts = np.array([(entry.gloss and entry.frequency) or 0 for entry in self.entries], float)
+        return self.weights * (1 + 1e-4 * np.log1p(counts))
+
     def segmenter_counts(self) -> dict[str, Any]:
-        return Segmenter.count(self.entries, self.weights, self.lexicon, self.leaves, self.case)
+        return self.aligned.counts(self.weights, self.preferences)
 
 
 class WordModel(Model):
@@ -126,8 +144,12 @@ class WordModel(Model):
         affix_labels: str | Sequence[str] = (),
         encoding: str | None = None,
         skip_broken: bool = False,
+        words: Any = None,
     ) -> Self:
-        """Learns from anything that `corpora_tools.read_treebank` takes, with its options."""
+        """Learns from anything that `corpora_tools.read_treebank` takes, with its options.
+
+        `words` is a list of further, plain words. They are parsed, and then learned from too.
+        """
         entries, known = word_inputs(
             data,
             lexicon,
@@ -138,16 +160,45 @@ class WordModel(Model):
         )
         case = None if self.case == "auto" else self.case
         training = TrainingData(entries, entry_weights(entries, self.weighting), known, case)
+        if words is not None:
+            training = self._with_words(training, read_lexicon(words, infer=False))
+        return self.fit_records(training, data)
+
+    def fit_records(self, data: TrainingData, source: Any = None) -> Self:
+        """`fit`, once the data are read."""
         with collector_paused():
-            training = training.written_one_way()
-            self.start_fitting(data, len(entries))
-            self.segmenter_ = training.segmenter_counts()
-            if all(entry.node[0] == UNSEGMENTED for entry in entries):
+            data = data.written_one_way()
+            self.start_fitting(source, len(data.entries))
+            self.segmenter_ = data.segmenter_counts()
+            if all(entry.node[0] == UNSEGMENTED for entry in data.entries):
                 self.training_["unsegmented"] = True
-            if glosses := Glosser.count(training.entries):
+            if data.words:
+                self.training_["plain_words"] = sum(GUESSED in e.flags for e in data.entries)
+            if glosses := Glosser.count(data.entries):
                 self.glosses_ = glosses
-            self.learn(training)
+            self.learn(data)
         return self
+
+    def _with_words(self, data: TrainingData, listed: list[Entry]) -> TrainingData:
+        spellings = [entry.word for entry in chain(data.entries, listed)]
+        script = Script(data.case or case_of(spellings), ())
+        seen, new = set(script.lower_all(entry.word for entry in data.entries)), {}
+        for word, entry in zip(script.lower_all(e.word for e in listed), listed, strict=True):
+            if word not in seen:
+                own = new.setdefault(
+                    word,
+                    replace(entry, word=word, node=(UNSEGMENTED, word), frequency=None, gloss=None),
+                )
+                if entry.frequency is not None:
+                    own.frequency = (own.frequency or 0) + entry.frequency
+        data, added = replace(data, case=script.case, words=spellings), list(new.values())
+        entry_weights(data.entries + added, self.weighting)  # fails before the long work, if at all
+        if added and data.entries[0].node[0] != UNSEGMENTED:
+            parser: Any = formalism("fragment")()
+            guessed = {entry.word: entry for entry in parser.fit_records(data).guess_trees(added)}
+            added = [guessed.get(entry.word, entry) for entry in added]
+        entries = data.entries + added
+        return replace(data, entries=entries, weights=entry_weights(entries, self.weighting))
 
     @property
     def knows_morphemes(self) -> bool:

@@ -60,8 +60,10 @@ class Script:
 
     def lower_all(self, texts: Iterable[str]) -> list[str]:
         texts = list(texts)
-        if self.case == "ignored" and "".join(texts).isascii():
-            return list(map(str.lower, texts))
+        joined = "\n".join(texts)
+        # All at once is far quicker, and a line break parts words even for the Greek sigma.
+        if joined.count("\n") == len(texts) - 1:
+            return self.lower(joined).split("\n")
         return list(map(self.lower, texts))
 
     def keys(self, forms: Iterable[str]) -> list[str]:
@@ -81,7 +83,10 @@ class Script:
         if not text.isascii() or not self.letters.issuperset(text):
             words = self.respell(words, text)
         if any(mark in text for mark in self._marks):
-            words = [without_judgement(word, self.letters) for word in words]
+            marked = (*self._marks, " ")
+            words = [
+                without_judgement(w, self.letters) if w.startswith(marked) else w for w in words
+            ]
         if not text.islower() and self._lost_in_capitals:
             words = [self._from_capitals(word) if word.isupper() else word for word in words]
         return list(words)

@@ -11,13 +11,12 @@ from typing import Any, get_args
 import numpy as np
 
 from corpora_tools.records import Entry
-from corpora_tools.spacing import mostly_spaced
-from corpora_tools.text import Case, case_of
-from corpora_tools.trees import ROOT
+from corpora_tools.text import Case
 from morphgram.arrays.checks import check_array
 from morphgram.arrays.hashing import compacted, new_table
 from morphgram.arrays.ragged import Ragged, offsets_of, pack_text
-from morphgram.arrays.symbols import characters_in, index_of, number_all
+from morphgram.arrays.symbols import characters_in
+from morphgram.segmentation.counting import Aligned
 from morphgram.segmentation.graph import NONE
 from morphgram.segmentation.known_words import KnownWords
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
@@ -25,7 +24,6 @@ from morphgram.segmentation.order import Order, build_order, likeliest_tokens
 from morphgram.segmentation.script import Script
 from morphgram.segmentation.search import MorphemeIndex, Search, index_endings
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
-from morphgram.segmentation.spelling_changes import NO_EDIT, align
 from morphgram.segmentation.tokens import EDGE, ROLES, SEPARATORS, Leaves
 from morphgram.segmentation.vocabulary import Vocabulary
 from morphgram.segmentation.words import Words, encode, screen
@@ -58,44 +56,11 @@ class Segmenter:
 
     @staticmethod
     def count(
-        entries: Sequence[Entry],
-        weights: np.ndarray,
-        lexicon: Sequence[Entry] = (),
-        walked: Leaves | None = None,
-        case: Case | None = None,
+        entries: Sequence[Entry], weights: np.ndarray, lexicon: Sequence[Entry] = ()
     ) -> dict[str, Any]:
-        """The counts of a treebank, whose leaves may be `walked` already, and of extra words."""
-        leaves, roles, _, offsets = walked or Leaves.of(entries)
-        known_leaves, known_roles, _, _ = Leaves.of(lexicon)
-        known_roots = [f for f, role in zip(known_leaves, known_roles, strict=True) if role == ROOT]
-        forms = sorted({*leaves, *known_roots})
-        index = index_of(forms)
-        ids = number_all(leaves, index)
-        tokens = ROLES * ids + np.array(roles, np.int32)
-        rows = np.bincount(tokens, minlength=ROLES * len(forms)).reshape(-1, ROLES)
-        rows[rows == 0] = -1
-        known = np.array([index[root] for root in known_roots], np.int64)
-        rows[known, ROOT] = np.maximum(rows[known, ROOT], 0)
+        """The counts of a treebank, and of extra words."""
         spellings = [entry.word for entry in entries]
-        # In a transcription such as `t I n`, a capital that stands alone is within the word.
-        solid = (
-            [s.replace(" ", "") for s in spellings]
-            if mostly_spaced(spellings[:1000])
-            else spellings
-        )
-        script = Script(case or case_of(solid), ())
-        edits, undergone = align(
-            script.keys(spellings), script.keys(forms), Ragged(tokens, offsets)
-        )
-        return {
-            "forms": forms,
-            "weights": np.bincount(ids, np.repeat(weights, np.diff(offsets)), len(forms)),
-            "rows": rows.astype(np.int32),
-            "edits": edits,
-            "boundaries": _count_boundaries(Ragged(tokens, offsets), undergone),
-            "words": KnownWords.state(spellings, Ragged(ids, offsets), weights),
-            "case": script.case,
-        }
+        return Aligned.of(spellings, Leaves.of(entries), lexicon, None).counts(weights)
 
     def check(self) -> None:
         forms, boundaries = self.vocabulary.forms, self.boundaries
@@ -122,7 +87,7 @@ class Segmenter:
 
     @cached_property
     def spelling(self) -> Spelling:
-        return build_spelling(self._keys, self.edits, self.boundaries)
+        return build_spelling(self._keys, self.edits, self.boundaries, self.script.case is not None)
 
     @cached_property
     def order(self) -> Order:
@@ -233,21 +198,3 @@ def _script(
         "NFD", letters
     )
     return Script(case, letters, forms, not is_plain)
-
-
-def _count_boundaries(tokens: Ragged, edits: np.ndarray) -> np.ndarray:
-    starts = tokens.offsets[:-1]
-    following = np.append(tokens.values[1:], EDGE)
-    following[tokens.offsets[1:] - 1] = EDGE
-    columns = np.stack(
-        [
-            np.append(tokens.values, np.full(len(starts), EDGE)),
-            np.append(following, tokens.values[starts]),
-            np.append(edits, np.full(len(starts), NO_EDIT)),
-        ]
-    )
-    sizes = columns.max(axis=1) + 2
-    cells, counts = np.unique(np.ravel_multi_index(tuple(columns + 1), sizes), return_counts=True)
-    return np.column_stack([*(np.array(np.unravel_index(cells, sizes)) - 1), counts]).astype(
-        np.int32
-    )

@@ -24,6 +24,9 @@ from morphgram.segmentation.tokens import EDGE, ROLES
 # An edit is regular, and so open to unknown roots, if it has this share of the boundaries before
 # its trigger. With this share of those before a whole role, it is tried before any trigger there.
 REGULAR_SHARE = 0.02
+# Known morphemes may undergo an edit before any trigger of a role, if it is this likely to turn up
+# before a new one, going by the triggers that it has had once. In small samples most edits are.
+SPREADING_SHARE = 0.00005
 
 _LETTER_BITS = 21
 _ENDING_LETTERS = 3
@@ -51,9 +54,12 @@ class Boundary(NamedTuple):
 
 
 def build_spelling(
-    keys: Ragged, edits: Sequence[tuple[str, str]], boundaries: np.ndarray
+    keys: Ragged, edits: Sequence[tuple[str, str]], boundaries: np.ndarray, spreads: bool
 ) -> Spelling:
-    """`boundaries` has rows of (left token, right token, edit, count)."""
+    """`boundaries` has rows of (left token, right token, edit, count).
+
+    Unless it `spreads`, an irregular edit is tried only before the triggers that it has had.
+    """
     boundaries = boundaries[boundaries[:, 0] != EDGE]
     by_ending, by_pair = new_table(8 * len(boundaries) + 32), new_table(3 * len(boundaries))
     triggers = _count_edits(keys, boundaries, by_ending, by_pair)
@@ -64,13 +70,17 @@ def build_spelling(
     rows += ROLES + 1
     cells, counts = np.unique(rows * len(edits) + boundaries[:, 2], return_counts=True)
     regular = [cells[counts >= REGULAR_SHARE * np.bincount(rows)[cells // len(edits)]]]
+    lone, spread = cells[counts == 1], []
     for role_row in range(ROLES + 1):
         uses = np.bincount(boundaries[role_rows[rows] == role_row, 2])
         general = np.append(np.flatnonzero(uses > REGULAR_SHARE * uses.sum()), NO_EDIT)
         members = np.flatnonzero(role_rows == role_row)
         regular.append(np.add.outer(members * len(edits), general).ravel())
+        novel = np.bincount(lone[role_rows[lone // len(edits)] == role_row] % len(edits))
+        spreading = np.flatnonzero(spreads & (novel > SPREADING_SHARE * len(boundaries)))
+        spread.append(np.add.outer(members * len(edits), spreading).ravel())
     regular_cells = np.concatenate(regular)
-    cells = np.union1d(cells, regular_cells)
+    cells = np.unique(np.concatenate([cells, regular_cells, *spread]))
     candidate_rows = new_table(len(triggers))
     _number_triggers(candidate_rows, triggers)
     return Spelling(

@@ -7,6 +7,7 @@ import numpy as np
 
 from morphgram.arrays.keys import Index, joint_keys, text_keys
 from morphgram.arrays.loglinear import Ranker
+from morphgram.arrays.ranking import shares_of
 from morphgram.formalisms.fragment.memory import Memory
 from morphgram.formalisms.fragment.path_features import path_features
 from morphgram.formalisms.fragment.paths import find_paths
@@ -25,8 +26,14 @@ class Divisions(NamedTuple):
 
 def ranked_divisions(memory: Memory, ranker: Ranker, spellings: Sequence[str]) -> Divisions:
     paths = find_paths(memory, spellings)
-    shares = ranker.probabilities(path_features(memory, paths, spellings), paths.words)
-    chosen, shares = _pooled(joint_keys(paths.words, paths.keys), shares)
+    keys, shares = joint_keys(paths.words, paths.keys), np.ones(len(paths.words))
+    # Many words have but one division, and need no evidence.
+    counts = np.bincount(paths.words[Index(keys).distinct()])
+    rows = np.flatnonzero(counts[paths.words] > 1)
+    shares /= np.bincount(paths.words)[paths.words]
+    rivals = paths.take(rows)
+    shares[rows] = shares_of(ranker, path_features(memory, rivals, spellings), rivals.words)
+    chosen, shares = _pooled(keys, shares)
     return Divisions(
         paths.words[chosen], shares, lambda rows: paths.joined(chosen[rows], memory.forms)
     )

@@ -8,6 +8,7 @@ import numpy as np
 from morphgram.arrays.keys import Index, joint_keys, span_keys, text_keys
 from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
 from morphgram.arrays.ragged import Ragged, offsets_of, ranks_within, take_rows
+from morphgram.arrays.ranking import Parts
 from morphgram.chart.trees import Labels, TreeRows
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.memory import Memory, magnitude
@@ -34,6 +35,12 @@ class Forest(NamedTuple):
     nodes: np.ndarray
     logprob: np.ndarray
     is_reranked: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Forest":
+        trees = take_rows(self.trees, rows)
+        return Forest(
+            self.words[rows], trees, nodes_of(trees), self.logprob[rows], self.is_reranked[rows]
+        )
 
     def labelled(self, labels: Labels, words: Words) -> TreeRows:
         """The trees, each with the unknown roots of its word."""
@@ -64,7 +71,11 @@ def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
     return Forest(words[kept], trees, nodes, fragments.logprobs(nodes), is_reranked[kept])
 
 
-def tree_features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
+def tree_features(memory: Memory, forest: Forest, words: Words) -> list[Parts]:
+    return [Parts.whole(len(forest.words), _features(memory, forest, words))]
+
+
+def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
     nodes = forest.nodes
     owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
     forms = memory.form_keys[words.ids]

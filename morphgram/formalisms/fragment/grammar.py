@@ -42,7 +42,7 @@ class Fragments:
         # The subtree that each is built on.
         self.bases = np.where(tops["base"] == NO_NODE, NO_NODE, subtree[tops["base"]])
         self._smoothed = smoothed = smooth(rules, vocabulary, alpha)
-        rule = self._by_rule.first(tops["rule"])
+        self.top_rules = rule = self._by_rule.first(tops["rule"])
         # A root is a rule already, so there is nothing to store.
         kept = (stored.counts - DISCOUNT * np.minimum(stored.counts, 1)) * (tops["base"] != NO_NODE)
         unsmoothed = smoothed.seen[rule] - smoothed.floor[tops["category"]]

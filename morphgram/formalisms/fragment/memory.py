@@ -7,11 +7,12 @@ serve with another.
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from corpora_tools.trees import PREFIX, ROOT, SUFFIX
-from morphgram.arrays.keys import Index, edge_keys, joint_keys, row_keys, text_keys
+from morphgram.arrays.keys import Index, edge_keys, joint_keys, row_keys, span_keys, text_keys
 from morphgram.arrays.ragged import Ragged, grouped, join_rows, pack_text, take_rows
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon
@@ -39,6 +40,13 @@ def magnitude(counts: np.ndarray) -> np.ndarray:
     return np.frexp(np.floor(counts))[1]
 
 
+class Evidence(NamedTuple):
+    """The optional sorts of evidence that a model's weights were learned with."""
+
+    has_cuts: bool = False  # the letters at each cut
+    plain_words: np.ndarray = np.zeros(0, np.int64)  # the keys of a list of spellings
+
+
 class Facts:
     """Columns of numbers, found by key. A key that is absent has the row -1, which is all 0."""
 
@@ -60,8 +68,11 @@ class Facts:
 class Memory:
     """Numbers forms as the vocabulary does, and then the other spellings and lexicon forms."""
 
-    def __init__(self, fragments: Fragments, lexicon: Lexicon, segmenter: Segmenter) -> None:
-        self.fragments, self.lexicon, self._morphemes = fragments, lexicon, segmenter
+    def __init__(
+        self, fragments: Fragments, lexicon: Lexicon, segmenter: Segmenter, evidence: Evidence
+    ) -> None:
+        self.evidence = evidence
+        self.fragments, self.lexicon, self.morphemes = fragments, lexicon, segmenter
         vocabulary, stored = segmenter.vocabulary, fragments.stored
         self.script, numbers = segmenter.script, dict(vocabulary.index)
         # Nothing is built on an inflected word, so the search need not know of any.
@@ -79,7 +90,7 @@ class Memory:
         self._listed_readings = Ragged(ROLES * renumbered[forms] + roles, lexicon.readings.offsets)
         self._word_readings = take_rows(fragments.leaves, self._word_trees)
         self.edit_keys = text_keys(["\n".join(edit) for edit in segmenter.edits])
-        self.deleted = pack_text([deleted for deleted, _ in segmenter.edits])
+        self._deleted = pack_text([deleted for deleted, _ in segmenter.edits])
         self.category_keys = text_keys(fragments.rules.categories)
         self._tree_labels = label_bits(fragments.rules.categories)[fragments.tops["category"]]
         self._listed_labels = label_bits(lexicon.labels)[lexicon.entries[:, 1]]
@@ -95,6 +106,20 @@ class Memory:
         )
         return np.where(tokens == EDGE, 0, names)
 
+    def restored(self, stems: np.ndarray, edits: np.ndarray) -> np.ndarray:
+        """The keys of some stems, once each has back the letters that its edit deleted."""
+        letters, offsets = self._deleted
+        return span_keys(letters, offsets[edits], offsets[edits + 1], stems)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """In letters, of each form, and 0 for the unknown one."""
+        return np.append(np.diff(self._letters.offsets), 0)
+
+    @cached_property
+    def plain_words(self) -> Index:
+        return Index(self.evidence.plain_words)
+
     def would_erode(self, tokens: np.ndarray, edits: np.ndarray) -> np.ndarray:
         """Whether an edit to a known word halves its last morpheme, as it never has before.
 
@@ -102,17 +127,17 @@ class Memory:
         """
         if self.script.case is None:  # a model of format 1 keeps its analyses
             return np.zeros(len(tokens), bool)
-        before = np.diff(self._letters.offsets[np.add.outer(tokens // ROLES, [0, 1])])[:, 0]
+        before = self.lengths[tokens // ROLES]
         is_halved = 2 * (before + self._growth[edits]) <= before
         return is_halved & (self._own_edits.first(joint_keys(tokens, edits)) < 0)
 
     @cached_property
     def _growth(self) -> np.ndarray:
-        return np.array([len(new) - len(old) for old, new in self._morphemes.edits])
+        return np.array([len(new) - len(old) for old, new in self.morphemes.edits])
 
     @cached_property
     def _own_edits(self) -> Index:
-        left, _, edits, _ = self._morphemes.boundaries.T
+        left, _, edits, _ = self.morphemes.boundaries.T
         return Index(joint_keys(left[edits != NO_EDIT], edits[edits != NO_EDIT]))
 
     def _outer_symbols(self, readings: Ragged) -> np.ndarray:
@@ -162,7 +187,7 @@ class Memory:
     @cached_property
     def spellings(self) -> Facts:
         """By the key of a word or a root."""
-        keys, vocabulary, sources = self.form_keys, self._morphemes.vocabulary, self.lexicon.sources
+        keys, vocabulary, sources = self.form_keys, self.morphemes.vocabulary, self.lexicon.sources
         facts, words, listed = Facts(keys[:-1]), keys[self._words], keys[self._listed]
         roots = np.maximum(vocabulary.rows[:, ROOT], 0).astype(np.int64)
         facts.gather("as root", np.add, keys[: len(roots)], roots)
@@ -181,7 +206,7 @@ class Memory:
     @cached_property
     def _edges(self) -> dict[int, tuple[Index, np.ndarray]]:
         is_root = np.zeros(len(self.forms))
-        is_root[np.flatnonzero(self._morphemes.vocabulary.rows[:, ROOT] >= 0)] = 1
+        is_root[np.flatnonzero(self.morphemes.vocabulary.rows[:, ROOT] >= 0)] = 1
         share, edges = max(is_root.sum(), 1) / len(is_root), {}
         for size in EDGES:
             index = Index(edge_keys(self._letters, size))
@@ -209,14 +234,14 @@ class Memory:
     @cached_property
     def segmenter(self) -> Segmenter:
         """Takes every known word for a root, so that it finds the words within a word."""
-        morphemes, size = self._morphemes.vocabulary, len(self.forms)
+        morphemes, size = self.morphemes.vocabulary, len(self.forms)
         rows = np.full((size, ROLES), -1, np.int32)
         rows[: morphemes.unknown] = morphemes.rows
         uses = self.fragments.uses[self._word_trees]
         for known, least in ((self._listed, 0), (self._words, uses.astype(np.int32))):
             np.maximum.at(rows[:, ROOT], known, least)
         counts = {"forms": self.forms, "weights": np.zeros(size), "rows": rows}
-        segmenter = Segmenter(self._morphemes.counts | counts, morphemes.alpha)
+        segmenter = Segmenter(self.morphemes.counts | counts, morphemes.alpha)
         segmenter.vocabulary.keys = self.folded
         # An unknown root should look like a root, and not like a word with its affixes.
         segmenter.vocabulary.root_model = morphemes.root_model

@@ -9,19 +9,22 @@ from typing import Any, Literal
 
 import numpy as np
 
+from corpora_tools.records import Entry
+from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.keys import Index, joint_keys, row_keys, text_keys
 from morphgram.arrays.loglinear import Ranker, Weights
 from morphgram.arrays.ragged import Ragged, ranks_within, take_rows
+from morphgram.arrays.ranking import shares_of
 from morphgram.arrays.table import Table
 from morphgram.chart.grammaticality import are_grammatical, attested
 from morphgram.chart.rules import Rules, count_rules
 from morphgram.chart.trees import Labels, TreeRows
-from morphgram.formalisms.fragment import fitting
+from morphgram.formalisms.fragment import fitting, unsegmented
 from morphgram.formalisms.fragment.divisions import Divisions, chart_divisions, ranked_divisions
 from morphgram.formalisms.fragment.forest import grow, tree_features
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon, recast
-from morphgram.formalisms.fragment.memory import Memory
+from morphgram.formalisms.fragment.memory import Evidence, Memory
 from morphgram.formalisms.fragment.results import (
     ATTESTED_SHARE,
     best_rows,
@@ -32,7 +35,7 @@ from morphgram.formalisms.pcfg import PCFG
 from morphgram.models.base import option
 from morphgram.models.parser import ParsingModel
 from morphgram.models.results import Parses
-from morphgram.models.word import TrainingData
+from morphgram.models.word import GUESSED, TrainingData
 from morphgram.segmentation import Words
 
 # The ranker misjudges words far longer than any that it has met. So the PCFG divides a word of more
@@ -53,28 +56,47 @@ class FragmentGrammar(ParsingModel):
 
     def learn(self, data: TrainingData) -> None:
         self.lexicon_ = recast(data.lexicon, data.entries)._asdict()
-        self._memorise(data)
-        if plan := fitting.PLANS.get(self.reranker):
-            data = replace(data, case=self.segmenter.script.case)
-            weights = fitting.learn_weights(data, self._without_weights, plan)
+        rules = count_rules(data.entries, data.weights, self.vocabulary)
+        stored, entries = store(data, self.vocabulary, rules.categories)
+        self.rules_, self.stored_ = rules.to_state(), stored._asdict()
+        plan, listed = fitting.PLANS.get(self.reranker), self.segmenter.script.keys(data.words)
+        evidence = Evidence(plan.has_cuts, np.unique(text_keys(listed))) if plan else Evidence()
+        self.evidence_ = evidence._asdict()
+        if plan and any(GUESSED in entry.flags for entry in data.entries):
+            weights = unsegmented.learn_weights(data, self.segmenter.script, self._of_kind)
+        elif plan:
+            weights = fitting.learn_weights(self.memory, data.aligned.take(entries), plan)
         elif self.reranker == "english":
             weights = fitting.english_weights()
         else:
             weights = fitting.prior_weights()
         self.path_weights_, self.tree_weights_ = weights
 
-    def _memorise(self, data: TrainingData) -> None:
-        rules = count_rules(data.entries, data.weights, self.vocabulary)
-        self.rules_ = rules.to_state()
-        self.stored_ = store(
-            data.entries, data.weights, self.vocabulary, rules.categories
-        )._asdict()
-
-    def _without_weights(self, data: TrainingData) -> FragmentGrammar:
-        model = type(self)(**self.settings)
-        model.segmenter_, model.lexicon_ = data.segmenter_counts(), self.lexicon_
-        model._memorise(data)
+    def _of_kind(self, data: TrainingData, ranked_as: FragmentGrammar | None) -> FragmentGrammar:
+        """A grammar of other data, which learns its own weights or takes those of another."""
+        model = FragmentGrammar(alpha=self.alpha, reranker="none" if ranked_as else self.reranker)
+        model.fit_records(data)
+        if ranked_as:
+            model.path_weights_, model.tree_weights_ = (
+                ranked_as.path_weights_,
+                ranked_as.tree_weights_,
+            )
+            model.evidence_ = ranked_as.evidence_
         return model
+
+    def guess_trees(self, words: Sequence[Entry]) -> list[Entry]:
+        """Plain words with their best trees, for a model to learn from. One may have none."""
+        found = self.parse_spellings([entry.word for entry in words], 1)
+        return [
+            replace(words[word], node=node, flags=frozenset([GUESSED]))
+            for word, node in zip(found.words.tolist(), found.nodes(), strict=True)
+        ]
+
+    @classmethod
+    def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
+        super().migrate(version, settings, state)
+        if version == 1:
+            state["evidence_"] = Evidence()._asdict()
 
     @cached_property
     def fragments(self) -> Fragments:
@@ -83,7 +105,8 @@ class FragmentGrammar(ParsingModel):
 
     @cached_property
     def memory(self) -> Memory:
-        return Memory(self.fragments, Lexicon.from_state(self.lexicon_), self.segmenter)
+        lexicon, evidence = Lexicon.from_state(self.lexicon_), Evidence(**self.evidence_)
+        return Memory(self.fragments, lexicon, self.segmenter, evidence)
 
     @cached_property
     def labels(self) -> Labels:
@@ -165,7 +188,7 @@ class FragmentGrammar(ParsingModel):
         posterior = np.exp(logprob - self.fragments.log_totals(lattices)[owners])
         # The ranker only moves probability among the trees that it was trained to compare.
         groups = np.where(forest.is_reranked, owners, len(words))
-        shares = self._tree_ranker.probabilities(tree_features(self.memory, forest, words), groups)
+        shares = shares_of(self._tree_ranker, tree_features(self.memory, forest, words), groups)
         reranked = shares * np.bincount(groups, posterior)[groups]
         # No further tree may pass the best of those, nor one that was found before it. Otherwise
         # the first trees would depend on k.
@@ -208,11 +231,12 @@ class FragmentGrammar(ParsingModel):
     def _bracket(self, divisions: Divisions, k: int) -> Iterator[Parses]:
         """Trees of the divisions, among which are the k best of each word."""
         words, shares, morphemes = divisions
+        ceiling = np.ones(words.max(initial=0) + 1)
 
         def parsed(rows: np.ndarray) -> Parses:
             found = self._compose(self.segmenter.encode(morphemes(rows)), k)
             rows = rows[found.words]
-            posterior = np.minimum(found.posterior * shares[rows], 1)
+            posterior = np.minimum(found.posterior * shares[rows], ceiling[words[rows]])
             return found._replace(words=words[rows], posterior=posterior)
 
         likeliest = best_rows(words, shares, 1)
@@ -220,7 +244,12 @@ class FragmentGrammar(ParsingModel):
         # No tree is likelier than its division, so most other divisions need no parsing.
         to_beat, is_last = np.zeros(words.max(initial=0) + 1), ranks_within(found.words) == k - 1
         to_beat[found.words[is_last]] = found.posterior[is_last]
-        may_win = shares > to_beat[words]
+        if self.segmenter.script.case is not None:  # a model of format 1 keeps its analyses
+            # The likeliest division gives the first tree, though it may share its probability
+            # among many. So no tree of another may pass that one.
+            firsts = np.flatnonzero(ranks_within(found.words) == 0)
+            ceiling[found.words[firsts]] = found.posterior[firsts]
+        may_win = np.minimum(shares, ceiling[words]) > to_beat[words]
         may_win[likeliest] = False
         if may_win.any():
             yield parsed(np.flatnonzero(may_win))
@@ -259,5 +288,8 @@ class FragmentGrammar(ParsingModel):
         Lexicon.from_state(self.lexicon_).check()
         Weights(*self.path_weights_).check()
         Weights(*self.tree_weights_).check()
+        has_cuts, listed = Evidence(**self.evidence_)
+        check_type(has_cuts, bool)
+        check_array(listed, np.int64, (len(listed),), -np.inf, 0)
         # This fails if a stored subtree lacks its rule or its parts.
         _ = self.fragments

@@ -14,8 +14,10 @@ from corpora_tools.trees import ROOT
 from morphgram.arrays.keys import edge_keys, joint_keys, row_keys, span_keys
 from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
 from morphgram.arrays.ragged import Ragged, pack_text, ranges, row_numbers
+from morphgram.arrays.ranking import Parts, distinct_rows
+from morphgram.formalisms.fragment import letter_features
 from morphgram.formalisms.fragment.memory import EDGES, FULL_READING, Memory, magnitude
-from morphgram.formalisms.fragment.paths import Paths
+from morphgram.formalisms.fragment.paths import Layout, Paths
 from morphgram.segmentation.tokens import ROLES
 
 # What the weights are before any learning.
@@ -24,17 +26,31 @@ PRIOR = {"order model": 0.5, "known analysis": 1.0}
 LONGEST_BASE = 4
 
 
-def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Feature]:
+def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Parts]:
     letters = pack_text(memory.script.keys(spellings))
     symbols = memory.symbols(paths.readings.values)
-    chain = Ragged(symbols, paths.morphemes.offsets)
-    before, after = _neighbours(chain)
+    before, after = _neighbours(Ragged(symbols, paths.morphemes.offsets))
     words = memory.spellings.rows(row_keys(letters))[paths.words]
-    yield from _of_words(memory, paths, chain, letters, words)
-    yield from _of_affixes(chain, before, after)
-    yield from _of_roots(memory, paths, before, after, words)
-    yield from _of_steps(memory, paths, symbols, before, after)
-    yield from _of_bases(memory, paths, symbols, before, after, letters)
+    layout = Layout(paths, letters, symbols, before, after, words)
+    yield Parts.whole(len(paths.words), _of_words(memory, layout))
+
+    owners = row_numbers(paths.morphemes)
+    places, used = distinct_rows(before, symbols, after)
+    yield Parts(owners, used, _of_affixes(before[places], symbols[places], after[places]))
+
+    places = np.flatnonzero(paths.readings.values % ROLES == ROOT)
+    owners, is_known = owners[places], paths.readings.values[places] // ROLES < len(memory.forms)
+    firsts, used = distinct_rows(
+        paths.words[owners], paths.morphemes.values[places], is_known, before[places], after[places]
+    )
+    yield Parts(owners, used, _of_roots(memory, layout, places[firsts], owners[firsts]))
+
+    owners, lasts = row_numbers(paths.steps), paths.readings.offsets[1:] - 1
+    steps, used = distinct_rows(paths.steps.values, symbols[lasts], after[lasts])
+    yield Parts(owners, used, _of_steps(memory, layout, steps))
+    yield _bases(memory, layout, owners)
+    if memory.evidence.has_cuts:
+        yield letter_features.cuts(memory, layout)
 
 
 def _neighbours(rows: Ragged) -> tuple[np.ndarray, np.ndarray]:
@@ -48,10 +64,9 @@ def _word_status(outer: np.ndarray) -> np.ndarray:
     return np.clip(-outer, 0, 2)
 
 
-def _of_words(
-    memory: Memory, paths: Paths, chain: Ragged, letters: Ragged, words: np.ndarray
-) -> Iterator[Feature]:
-    each = np.arange(len(paths.words))
+def _of_words(memory: Memory, layout: Layout) -> Iterator[Feature]:
+    paths, letters, symbols, _, _, words = layout
+    each, chain = np.arange(len(paths.words)), Ragged(symbols, paths.morphemes.offsets)
     first, last = chain.values[chain.offsets[:-1]], chain.values[chain.offsets[1:] - 1]
     listed = memory.spellings["listed outer"][words]
     yield measure("order model", each, paths.scores)
@@ -67,18 +82,18 @@ def _of_words(
         yield indicator("first, lexicon's", each, first, _word_status(listed))
 
 
-def _of_affixes(chain: Ragged, before: np.ndarray, after: np.ndarray) -> Iterator[Feature]:
-    owners = row_numbers(chain)
-    yield indicator("morpheme", owners, chain.values)
-    yield indicator("pair", owners, chain.values, after)
-    yield indicator("triple", owners, before, chain.values, after)
+def _of_affixes(before: np.ndarray, symbols: np.ndarray, after: np.ndarray) -> Iterator[Feature]:
+    each = np.arange(len(symbols))
+    yield indicator("morpheme", each, symbols)
+    yield indicator("pair", each, symbols, after)
+    yield indicator("triple", each, before, symbols, after)
 
 
 def _of_roots(
-    memory: Memory, paths: Paths, before: np.ndarray, after: np.ndarray, words: np.ndarray
+    memory: Memory, layout: Layout, places: np.ndarray, in_paths: np.ndarray
 ) -> Iterator[Feature]:
-    places = np.flatnonzero(paths.readings.values % ROLES == ROOT)
-    owners, before, after = row_numbers(paths.morphemes)[places], before[places], after[places]
+    paths, before, after = layout.paths, layout.before[places], layout.after[places]
+    owners = np.arange(len(places))
     forms = paths.readings.values[places] // ROLES
     is_unknown = forms == len(memory.forms)
     forms[is_unknown] += paths.unknown[
@@ -116,7 +131,7 @@ def _of_roots(
     yield indicator("long root ending, next", owners[novel], edges[-3][novel], after[novel])
     if memory.lexicon.forms:
         frequency = magnitude(facts["frequency"][rows])
-        relative = np.clip(frequency - magnitude(facts["frequency"][words[owners]]), -6, 6)
+        relative = np.clip(frequency - magnitude(facts["frequency"][layout.words[in_paths]]), -6, 6)
         yield indicator("root's listed affix", owners, listed, is_new)
         yield indicator("root's listed affix, next", owners, listed, after)
         yield indicator("root's listed labels, next", owners, facts["listed labels"][rows], after)
@@ -130,11 +145,13 @@ def _of_roots(
         yield indicator("relative frequency", owners, relative // 2, _word_status(listed))
 
 
-def _of_steps(
-    memory: Memory, paths: Paths, symbols: np.ndarray, before: np.ndarray, after: np.ndarray
-) -> Iterator[Feature]:
-    owners, taken = row_numbers(paths.steps), paths.steps.values
-    ends = paths.readings.offsets[1:]
+def _of_steps(memory: Memory, layout: Layout, steps: np.ndarray) -> Iterator[Feature]:
+    paths, _, symbols, _, after, _ = layout
+    owners, taken, ends = (
+        np.arange(len(steps)),
+        paths.steps.values[steps],
+        paths.readings.offsets[steps + 1],
+    )
     edit = memory.edit_keys[paths.arcs["edit"][taken]]
     is_unknown = paths.unknown[taken] >= 0
     yield measure("spelling", owners, paths.arcs["spelling"][taken])
@@ -142,21 +159,15 @@ def _of_steps(
     yield indicator("edit", owners, edit, is_unknown)
     yield indicator("edit, next", owners, edit, after[ends - 1])
     yield indicator("last, edit, next", owners, symbols[ends - 1], edit, after[ends - 1])
+    if len(memory.evidence.plain_words):
+        yield from letter_features.of_listed_words(memory, layout, steps)
 
 
-def _of_bases(
-    memory: Memory,
-    paths: Paths,
-    symbols: np.ndarray,
-    before: np.ndarray,
-    after: np.ndarray,
-    letters: Ragged,
-) -> Iterator[Feature]:
-    """Every run of steps with a root in it, as a spelling and as morphemes."""
-    owners, taken, arcs = row_numbers(paths.steps), paths.steps.values, paths.arcs
-    steps = np.arange(len(taken))
+def _bases(memory: Memory, layout: Layout, owners: np.ndarray) -> Parts:
+    """Every run of steps with a root in it. `owners` has the path of each step."""
+    paths, taken, steps = layout.paths, layout.paths.steps.values, np.arange(len(owners))
     first, last = ranges(steps, np.minimum(paths.steps.offsets[owners + 1] - steps, LONGEST_BASE))
-    roots = np.append(0, np.cumsum(arcs["token"][taken] % ROLES == ROOT))
+    roots = np.append(0, np.cumsum(paths.arcs["token"][taken] % ROLES == ROOT))
     has_root = roots[last + 1] > roots[first]
     first, last = first[has_root], last[has_root]
     owners, start, end = (
@@ -164,13 +175,37 @@ def _of_bases(
         paths.readings.offsets[first],
         paths.readings.offsets[last + 1],
     )
-    origin, edit = letters.offsets[paths.words[owners]], arcs["edit"][taken[last]]
+    morphemes = span_keys(paths.morphemes.values, start, end)
+    # Only a base of one step minds how many steps its path has.
+    lengths = np.minimum(np.diff(paths.steps.offsets), 4)[owners] * (first == last)
+    rows, used = distinct_rows(
+        span_keys(taken, first, last + 1, morphemes),
+        layout.before[start] + lengths,
+        layout.after[end - 1],
+        layout.symbols[start],
+        layout.symbols[end - 1],
+    )
+    features = _of_bases(memory, layout, first[rows], last[rows], morphemes[rows], lengths[rows])
+    return Parts(owners, used, features)
+
+
+def _of_bases(
+    memory: Memory,
+    layout: Layout,
+    first: np.ndarray,
+    last: np.ndarray,
+    morphemes: np.ndarray,
+    lengths: np.ndarray,
+) -> Iterator[Feature]:
+    """Each is looked up as a spelling, and by the key of its morphemes."""
+    paths, letters, symbols, before, after, _ = layout
+    owners, taken, arcs = np.arange(len(first)), paths.steps.values, paths.arcs
+    start, end = paths.readings.offsets[first], paths.readings.offsets[last + 1]
+    origin, edit = letters.offsets[arcs["word"][taken[first]]], arcs["edit"][taken[last]]
     spelled = span_keys(
         letters.values, origin + arcs["start"][taken[first]], origin + arcs["stem_end"][taken[last]]
     )
-    deleted = memory.deleted
-    spelled = span_keys(deleted.values, deleted.offsets[edit], deleted.offsets[edit + 1], spelled)
-    morphemes = span_keys(paths.morphemes.values, start, end)
+    spelled = memory.restored(spelled, edit)
     word, run = memory.spellings.rows(spelled), memory.runs.rows(morphemes)
     analysis = memory.analyses.rows(joint_keys(spelled, morphemes))
     attested, listed = memory.analyses["attested"][analysis], memory.analyses["listed"][analysis]
@@ -190,7 +225,7 @@ def _of_bases(
     # The known word or the root that a path starts from, and the affix nearest to it.
     inner = np.flatnonzero(is_one_step & ~is_whole_word)
     affix = np.where(after != 0, after, before)[inner]
-    steps = np.minimum(np.diff(paths.steps.offsets), 4)[owners[inner]]
+    steps = lengths[inner]
     by_base, affixes = memory.derivatives
     bases, rows = by_base.all(morphemes[inner])
     siblings = magnitude(np.bincount(bases, minlength=len(inner)))

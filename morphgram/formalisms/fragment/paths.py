@@ -40,6 +40,16 @@ class Paths(NamedTuple):
         """Equal for paths that give the same morphemes."""
         return row_keys(self.morphemes)
 
+    def take(self, chosen: np.ndarray) -> "Paths":
+        steps = take_rows(Ragged(np.arange(len(self.steps.values)), self.steps.offsets), chosen)
+        return self._replace(
+            words=self.words[chosen],
+            scores=self.scores[chosen],
+            steps=Ragged(self.steps.values[steps.values], steps.offsets),
+            readings=take_rows(self.readings, steps.values),
+            morphemes=take_rows(self.morphemes, chosen),
+        )
+
     def joined(self, chosen: np.ndarray, forms: list[str]) -> list[str]:
         """The chosen paths as `+` words."""
         steps = take_rows(Ragged(np.arange(len(self.steps.values)), self.steps.offsets), chosen)
@@ -50,6 +60,18 @@ class Paths(NamedTuple):
             for form, number in zip((tokens // ROLES).tolist(), unknown.tolist(), strict=True)
         ]
         return Vocabulary.join_rows(found, ends[steps.offsets])
+
+
+class Layout(NamedTuple):
+    """Some paths, with what all kinds of feature need of them."""
+
+    paths: Paths
+    letters: Ragged  # of each word
+    # For each morpheme of each path, its symbol and those beside it.
+    symbols: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+    words: np.ndarray  # each path's word, as a row of `Memory.spellings`
 
 
 def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:

@@ -1,17 +1,16 @@
 """What a fragment grammar remembers of its treebank: every subtree, and every word."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from corpora_tools.records import Entry
 from corpora_tools.trees import Node, leaf_role
 from morphgram.arrays.checks import check_array, check_rows
 from morphgram.arrays.hashing import SEED, mix
 from morphgram.arrays.kernels import lean_kernel
 from morphgram.arrays.ragged import Ragged, pack_rows
 from morphgram.chart.trees import CLOSE, OPEN
+from morphgram.models.word import TrainingData
 from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.tokens import EDGE, ROLES
 
@@ -64,8 +63,9 @@ class Stored(NamedTuple):
 
 
 def store(
-    entries: Sequence[Entry], weights: np.ndarray, vocabulary: Vocabulary, categories: list[str]
-) -> Stored:
+    data: TrainingData, vocabulary: Vocabulary, categories: list[str]
+) -> tuple[Stored, np.ndarray]:
+    """Also gives the first entry that has each of the stored words."""
     openings = {label: OPEN - number for number, label in enumerate(categories)}
     numbers: dict[Node, int] = {}
     trees: list[list[int]] = []
@@ -86,18 +86,17 @@ def store(
             children.append(below)
         return number
 
-    words: dict[tuple[str, int], float] = {}
-    for entry, weight in zip(entries, weights.tolist(), strict=True):
-        word = (entry.word, number_of(entry.node))
-        words[word] = words.get(word, 0.0) + weight
+    words: dict[tuple[str, int], int] = {}
+    rows = [words.setdefault((e.word, number_of(e.node)), len(words)) for e in data.entries]
     word_trees = np.array([tree for _, tree in words], np.int32)
-    word_counts = np.array(list(words.values()), float)
-    counts = np.bincount(word_trees, word_counts, len(trees)).tolist()
+    counts = np.bincount(word_trees, np.bincount(rows, data.weights), len(trees)).tolist()
     for tree in reversed(range(len(trees))):
         for child in children[tree]:
             counts[child] += counts[tree]
     spellings = [spelling for spelling, _ in words]
-    return Stored(pack_rows(trees), np.array(counts), spellings, word_trees, word_counts)
+    word_counts = np.bincount(rows, data.preferences)
+    stored = Stored(pack_rows(trees), np.array(counts), spellings, word_trees, word_counts)
+    return stored, np.unique(rows, return_index=True)[1]
 
 
 def leaves_of(trees: Ragged) -> Ragged:
