@@ -28,6 +28,11 @@ def pack_text(strings: Sequence[str]) -> Ragged:
     return Ragged(codes, row_offsets(strings))
 
 
+def unpack_text(rows: Ragged) -> list[str]:
+    text = rows.values.astype("<i4").tobytes().decode("utf-32-le", "surrogatepass")
+    return [text[start:end] for start, end in pairwise(rows.offsets.tolist())]
+
+
 def pack_rows(rows: Collection[Sequence[int]]) -> Ragged:
     offsets = row_offsets(rows)
     return Ragged(np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1]), offsets)
@@ -57,6 +62,14 @@ def join_rows(*parts: Ragged) -> Ragged:
 def grouped(owners: np.ndarray, count: int) -> Ragged:
     """Row i lists the places at which `owners` is i."""
     return Ragged(np.argsort(owners, kind="stable"), offsets_of(np.bincount(owners, None, count)))
+
+
+def by_ending(words: Ragged) -> np.ndarray:
+    """An order that brings like endings together. The processor's caches then speed the search."""
+    keys, letters = np.zeros(len(words.offsets) - 1, np.int64), np.append(words.values, 0)
+    for back in range(1, 8):
+        keys = keys << 8 | letters.take(words.offsets[1:] - back, mode="clip") & 0xFF
+    return np.argsort(keys)
 
 
 def ranks_within(owners: np.ndarray) -> np.ndarray:

@@ -35,9 +35,9 @@ class Labels:
         openings = [" (" + escape(label) for label in reversed(self.categories)]
         return np.array([*(" " + escape(form) for form in self.forms), *openings, ")"], object)
 
-    def trees(self, events: Ragged, unknown_forms: Sequence[str] = ()) -> TreeRows:
+    def trees(self, events: Ragged, unknown_forms: Sequence[str] | np.ndarray = ()) -> TreeRows:
         """The leaves are tokens, and `unknown_forms` has the form of each unknown one in turn."""
-        forms = np.full(len(events.values), "", object)
+        forms = np.array([""], object).repeat(len(events.values))
         forms[events.values == self.vocabulary.unknown_token] = unknown_forms
         return TreeRows(self, events, forms)
 

@@ -11,7 +11,7 @@ import numpy as np
 from morphgram.arrays.kernels import inlined_kernel
 
 NONE = -1
-NODES, ARCS, TAILS = range(3)
+NODES, ARCS, TAILS, MATCHES, TURN = range(5)
 # A lower bound, in nats, on what any further morpheme costs. It only prunes the search.
 _LEAST_MORPHEME_COST = 2.0
 
@@ -43,6 +43,19 @@ ARC = np.dtype(
 # A way in which an unknown root could end, wherever it starts.
 TAIL = np.dtype([*ARC.descr, ("known_lengths", "i8")])
 PLACE = np.dtype([("last_node", "i8"), ("best", "f8"), ("letters", "f8"), ("is_capital", "i8")])
+# What is known of the letters before some place once an edit is undone: their `Graph.matches`, and
+# the price of ending an unknown root so. It holds only for the word whose turn it is.
+STEM = np.dtype(
+    [
+        ("turn", "i4"),
+        ("first", "i4"),
+        ("last", "i4"),
+        ("is_priced", "i4"),
+        ("known_lengths", "i8"),
+        ("ending", "f8"),
+    ]
+)
+MATCH = np.dtype([("start", "i4"), ("form", "i4")])
 
 
 class Graph(NamedTuple):
@@ -50,17 +63,21 @@ class Graph(NamedTuple):
     arcs: np.ndarray
     tails: np.ndarray
     places: np.ndarray
+    stems: np.ndarray  # by place and edit
+    matches: np.ndarray
     sizes: np.ndarray
 
 
-def new_graph(letters: int) -> Graph:
+def new_graph(letters: int, edits: int) -> Graph:
     room = 512 * (letters + 1)
     return Graph(
         np.empty(room, NODE),
         np.empty(8 * room, ARC),
         np.empty(room, TAIL),
         np.empty(letters + 1, PLACE),
-        np.zeros(3, np.int64),
+        np.zeros((letters + 1, edits), STEM),
+        np.empty(8 * room, MATCH),
+        np.zeros(5, np.int64),
     )
 
 

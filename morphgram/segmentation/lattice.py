@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from morphgram.arrays.kernels import inner_kernel, kernel
-from morphgram.arrays.ragged import Ragged, pack_text
+from morphgram.arrays.ragged import Ragged, offsets_of, pack_text, ranges, unpack_text
 from morphgram.segmentation.graph import ARCS, NONE, Graph, new_graph
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.script import Script
@@ -95,16 +95,20 @@ def _lay_out_each(
 def raw_lattices(
     search: Search,
     script: Script,
-    edits: Sequence[tuple[str, str]],
     spellings: Sequence[str],
     beam: float,
 ) -> Lattices:
     folded = script.keys(spellings)
-    words, graph = pack_text(folded), new_graph(max(map(len, folded), default=0))
+    words, graph = (
+        pack_text(folded),
+        new_graph(max(map(len, folded), default=0), len(search.spelling.deleted.offsets) - 1),
+    )
     capitals = np.zeros(len(words.values), bool)
-    if (search.morphemes.capitals != NONE).any():
-        typed = "".join(word.strip(SEPARATORS) or word for word in spellings)
-        capitals = np.fromiter(map(str.isupper, typed), bool, len(typed))
+    if script.case is not None and not "".join(spellings).islower():
+        typed = pack_text([word.strip(SEPARATORS) or word for word in spellings]).values
+        capitals = np.isin(
+            typed, [c for c in np.flatnonzero(np.bincount(typed)) if chr(c).isupper()]
+        )
     offsets, sizes = np.zeros(len(folded) + 1, np.int64), np.zeros(len(folded), np.int64)
     arcs, done = np.empty(16 * len(folded) + 256, ARC), 0
     while (done := _fill(search, graph, words, capitals, beam, done, arcs, offsets, sizes)) < len(
@@ -113,12 +117,20 @@ def raw_lattices(
         arcs = np.concatenate([arcs, np.empty_like(arcs)])
 
     def unknown_forms(chosen: np.ndarray) -> list[str]:
-        details = chosen[["word", "start", "stem_end", "edit"]].tolist()
         return script.lower_all(
-            folded[word][start:end] + edits[edit][0] for word, start, end, edit in details
+            unpack_text(unknown_letters(chosen, words, search.spelling.deleted))
         )
 
     return Lattices(arcs[: offsets[-1]], offsets, sizes, unknown_forms)
+
+
+def unknown_letters(arcs: np.ndarray, words: Ragged, deleted: Ragged) -> Ragged:
+    """Those of the unknown root on each arc: some of its word's, and what its edit deleted."""
+    restored = deleted.offsets[arcs["edit"]]
+    starts = words.offsets[arcs["word"]] + arcs["start"], len(words.values) + restored
+    lengths = arcs["stem_end"] - arcs["start"], deleted.offsets[arcs["edit"] + 1] - restored
+    _, places = ranges(np.column_stack(starts).ravel(), np.column_stack(lengths).ravel())
+    return Ragged(np.append(words.values, deleted.values)[places], offsets_of(np.add(*lengths)))
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora_tools.trees import PREFIX, ROOT, SUFFIX
-from morphgram.arrays.hashing import SEED, interpolate, mix, new_table, observe
+from morphgram.arrays.hashing import SEED, compacted, interpolate, mix, new_table, observe
 from morphgram.arrays.kernels import inlined_kernel, kernel
 from morphgram.arrays.ragged import Ragged
 from morphgram.segmentation.spelling import role_of
@@ -34,7 +34,7 @@ def build_order(vocabulary: Vocabulary, boundaries: np.ndarray) -> Order:
     return Order(
         transitions / transitions.sum(axis=1, keepdims=True),
         np.append(counts / np.maximum(counts.sum(axis=0), _PSEUDOCOUNT), 1),
-        bigrams,
+        compacted(bigrams),
     )
 
 

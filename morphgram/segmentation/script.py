@@ -68,25 +68,24 @@ class Script:
 
     def keys(self, forms: Iterable[str]) -> list[str]:
         """What each form is found by within a word, where even Greek's final ς is like any σ."""
-        keys = [form.strip(SEPARATORS) or form for form in self.lower_all(forms)]
-        return [key.replace("ς", "σ") for key in keys] if self._joins_sigmas(keys) else keys
+        keys = self.lower_all(forms)
+        text = "".join(keys)
+        if any(separator in text for separator in SEPARATORS):
+            keys = [key.strip(SEPARATORS) or key for key in keys]
+        joins_sigmas = self.case in ("ignored", "turkic") and "ς" in text
+        return [key.replace("ς", "σ") for key in keys] if joins_sigmas else keys
 
     def key(self, form: str) -> str:
         return self.keys([form])[0]
-
-    def _joins_sigmas(self, keys: list[str]) -> bool:
-        return self.case in ("ignored", "turkic") and "ς" in "".join(keys)
 
     def read(self, words: Sequence[str]) -> list[str]:
         """Typed words as the training words would be written."""
         text = "".join(words)
         if not text.isascii() or not self.letters.issuperset(text):
             words = self.respell(words, text)
-        if any(mark in text for mark in self._marks):
-            marked = (*self._marks, " ")
-            words = [
-                without_judgement(w, self.letters) if w.startswith(marked) else w for w in words
-            ]
+        starts = "\n" + "\n".join(words) if any(mark in text for mark in self._marks) else ""
+        if any(f"\n{mark}" in starts for mark in (*self._marks, " ")):
+            words = [without_judgement(word, self.letters) for word in words]
         if not text.islower() and self._lost_in_capitals:
             words = [self._from_capitals(word) if word.isupper() else word for word in words]
         return list(words)
@@ -100,7 +99,10 @@ class Script:
         table = {ord(c): own for c in set(text) - self.letters if (own := self._own(c)) != c}
         if not table:
             return words
-        return [unicodedata.normalize("NFC", word.translate(table)) for word in words]
+        is_foreign = re.compile(f"[{re.escape(''.join(map(chr, table)))}]").search
+        return [
+            unicodedata.normalize("NFC", w.translate(table)) if is_foreign(w) else w for w in words
+        ]
 
     def _own(self, character: str) -> str:
         for variants in _VARIANTS:

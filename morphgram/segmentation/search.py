@@ -12,7 +12,18 @@ from corpora_tools.trees import PREFIX, ROOT, SUFFIX
 from morphgram.arrays.hashing import SEED, add, lookup, mix, slot
 from morphgram.arrays.kernels import inlined_kernel, inner_kernel, kernel
 from morphgram.arrays.ragged import Ragged
-from morphgram.segmentation.graph import ARCS, NODES, NONE, TAILS, Graph, add_arc, add_node, cutoff
+from morphgram.segmentation.graph import (
+    ARCS,
+    MATCHES,
+    NODES,
+    NONE,
+    TAILS,
+    TURN,
+    Graph,
+    add_arc,
+    add_node,
+    cutoff,
+)
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
 from morphgram.segmentation.spelling import (
@@ -45,20 +56,29 @@ _LEAST_SILENT_SHARE = 0.5
 # its own is taken as typed. Within a word the grammar may decide, as German Armut is from arm.
 _MISMATCH_ALONE, _MISMATCH_WITHIN = 20.0, 2.0
 
+# All that the search asks of a form is in one record, since each other array costs a cache miss.
+FORM = np.dtype(
+    [
+        # In each role. It is minus infinity if the form lacks that, or is unknown and none may be.
+        ("as_prefix", "f8"),
+        ("as_root", "f8"),
+        ("as_suffix", "f8"),
+        ("same_key", "i4"),  # the next form with the same key
+        # Where forms share a key, as Arm and arm do, 1 if it has a capital and 0 if not; else NONE.
+        ("capital", "i4"),
+    ]
+)
+
 
 class MorphemeIndex(NamedTuple):
     """`endings` maps each ending of a key, read backwards, to a form with that key."""
 
     endings: np.ndarray
-    same_key: np.ndarray  # the next form with the same key
-    has_role: np.ndarray
+    forms: np.ndarray  # of FORM
     unknown_token: int
-    priors: np.ndarray  # by token; minus infinity for the unknown root if none may be unknown
     root_table: np.ndarray
     plausibility: tuple[float, float]
     shortest_stem: int  # of an unknown root, as typed
-    # For forms that share a key, as Arm and arm do, 1 if it has a capital and 0 if not; else NONE.
-    capitals: np.ndarray
     edits_are_free: bool  # whether to do without `_is_licensed`
 
 
@@ -70,7 +90,7 @@ class Search(NamedTuple):
 
 @kernel
 def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
-    """Fills `MorphemeIndex.endings`, and returns `MorphemeIndex.same_key`."""
+    """Fills `MorphemeIndex.endings`, and returns each form's `same_key`."""
     same_key = np.empty(len(keys.offsets) - 1, np.int64)
     for form in range(len(same_key)):
         ending = SEED
@@ -118,6 +138,37 @@ def _is_licensed(
 
 
 @inlined_kernel
+def _match(search: Search, graph: Graph, word: np.ndarray, stem_end: int, edit: int) -> None:
+    """Lists the known forms that end at `stem_end`, but for the letters that the edit deleted."""
+    morphemes, deleted, stem = (
+        search.morphemes,
+        search.spelling.deleted,
+        graph.stems[stem_end, edit],
+    )
+    first, last = deleted.offsets[edit], deleted.offsets[edit + 1]
+    key, count = SEED, graph.sizes[MATCHES]
+    for index in range(last - 1, first - 1, -1):
+        key = mix(key, deleted.values[index])
+    # Bit n of `known_lengths` is set if the n letters before `stem_end` are a known form.
+    stem.turn, stem.first, stem.is_priced, stem.known_lengths = graph.sizes[TURN], count, False, 0
+    for start in range(stem_end, -1, -1):
+        if start < stem_end:
+            key = mix(key, word[start])
+        elif first == last:
+            continue
+        form = lookup(morphemes.endings, key) - _FIRST_FORM
+        if form < NONE:
+            break
+        if form != NONE:
+            stem.known_lengths |= 1 << min(stem_end - start, 62)
+        while form != NONE and count < len(graph.matches):
+            match = graph.matches[count]
+            match.start, match.form = start, form
+            form, count = morphemes.forms[form].same_key, count + 1
+    stem.last = graph.sizes[MATCHES] = count
+
+
+@inlined_kernel
 def _extend(
     search: Search, graph: Graph, word: np.ndarray, target: int, end: int, beam: float
 ) -> None:
@@ -125,62 +176,57 @@ def _extend(
     morphemes, spelling, order = search
     deleted, node = spelling.deleted, graph.nodes[target]
     right, initial = node.token, word[node.start] if node.start < len(word) else 0
-    unknown_bound = node.ahead + morphemes.priors[morphemes.unknown_token] - _LEAST_ROOT_COST
+    unknown_bound = node.ahead + morphemes.forms[-1].as_root - _LEAST_ROOT_COST
     row = candidate_row(spelling, right, initial)
     for candidate in range(spelling.candidates.offsets[row], spelling.candidates.offsets[row + 1]):
         edit = spelling.candidates.values[candidate]
         stem_end = _stem_end(spelling.inserted, edit, word, end, initial)
         if stem_end == NONE:
             continue
+        stem = graph.stems[stem_end, edit]
+        if stem.turn != graph.sizes[TURN]:
+            _match(search, graph, word, stem_end, edit)
         first, last = deleted.offsets[edit], deleted.offsets[edit + 1]
-        key = SEED
-        for index in range(last - 1, first - 1, -1):
-            key = mix(key, deleted.values[index])
-        known_lengths = 0  # bit n is set if the n letters before `stem_end` are a known form
-        for start in range(stem_end, -1, -1):
-            if start < stem_end:
-                key = mix(key, word[start])
-            elif first == last:
-                continue
-            form = lookup(morphemes.endings, key) - _FIRST_FORM
-            if form < NONE:
-                break
-            if form != NONE:
-                known_lengths |= 1 << min(stem_end - start, 62)
-            while form != NONE:
-                for role in range(ROLES):
-                    if (
-                        not morphemes.has_role[form, role]
-                        or (role == SUFFIX and start == 0)
-                        or (role == PREFIX and right == EDGE)
-                        or (start == end and (role == ROOT or node.is_silent or end < node.start))
-                    ):
+        for index in range(stem.first, stem.last):
+            start, form = graph.matches[index].start, graph.matches[index].form
+            own = morphemes.forms[form]
+            for role in range(ROLES):
+                prior = (
+                    own.as_root
+                    if role == ROOT
+                    else own.as_prefix
+                    if role == PREFIX
+                    else own.as_suffix
+                )
+                if (
+                    prior == -np.inf
+                    or (role == SUFFIX and start == 0)
+                    or (role == PREFIX and right == EDGE)
+                    or (start == end and (role == ROOT or node.is_silent or end < node.start))
+                ):
+                    continue
+                token = ROLES * form + role
+                needed = cutoff(graph, start, beam if start < end else _SILENT_BEAM * beam)
+                needed -= prior + node.ahead
+                score = np.log(follows(order, token, right)) if needed < 0 else needed
+                if score <= needed:
+                    continue
+                ending = extend_ending(0, word, start, stem_end)
+                ending = extend_ending(ending, deleted.values, first, last)
+                boundary = Boundary(token, ending, right, np.int64(initial))  # type: ignore[arg-type]
+                spelled = np.log(edit_probability(spelling, boundary, edit))
+                if own.capital == 1 - graph.places[start].is_capital:
+                    spelled -= _MISMATCH_ALONE if end - start == len(word) else _MISMATCH_WITHIN
+                score += spelled
+                if score <= needed:
+                    continue
+                kept, lost = stem_end - start, last - first
+                is_drastic = kept == 0 or 2 * (end - start) <= kept + lost
+                if is_drastic and not morphemes.edits_are_free:
+                    is_regular, is_silent = spelling.is_regular[candidate], start == end
+                    if not _is_licensed(spelling, boundary, edit, kept, is_regular, is_silent):
                         continue
-                    token = ROLES * form + role
-                    prior = morphemes.priors[token]
-                    needed = cutoff(graph, start, beam if start < end else _SILENT_BEAM * beam)
-                    needed -= prior + node.ahead
-                    score = np.log(follows(order, token, right)) if needed < 0 else needed
-                    if score <= needed:
-                        continue
-                    ending = extend_ending(0, word, start, stem_end)
-                    ending = extend_ending(ending, deleted.values, first, last)
-                    boundary = Boundary(token, ending, right, np.int64(initial))  # type: ignore[arg-type]
-                    spelled = np.log(edit_probability(spelling, boundary, edit))
-                    kept, lost = stem_end - start, last - first
-                    is_drastic = kept == 0 or 2 * (end - start) <= kept + lost
-                    if is_drastic and not morphemes.edits_are_free:
-                        is_regular, is_silent = spelling.is_regular[candidate], start == end
-                        if not _is_licensed(spelling, boundary, edit, kept, is_regular, is_silent):
-                            continue
-                    if morphemes.capitals[form] == 1 - graph.places[start].is_capital:
-                        spelled -= _MISMATCH_ALONE if end - start == len(word) else _MISMATCH_WITHIN
-                    score += spelled
-                    if score > needed:
-                        add_arc(
-                            graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score
-                        )
-                form = morphemes.same_key[form]
+                add_arc(graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score)
         if (
             spelling.is_regular[candidate]
             and not node.is_silent
@@ -189,7 +235,7 @@ def _extend(
             and (right != morphemes.unknown_token or end < node.start)
             and (right != EDGE or edit == NO_EDIT)
         ):
-            _add_tail(search, graph, word, target, stem_end, edit, initial, known_lengths)
+            _add_tail(search, graph, word, target, stem_end, edit, initial)
 
 
 @inlined_kernel
@@ -201,7 +247,6 @@ def _add_tail(
     stem_end: int,
     edit: int,
     initial: int,
-    known_lengths: int,
 ) -> None:
     morphemes, spelling, order = search
     if graph.sizes[TAILS] == len(graph.tails):
@@ -213,20 +258,17 @@ def _add_tail(
     spelled = np.log(edit_probability(spelling, boundary, edit))
     if spelled < _RAREST_NOVEL_EDIT and edit != NO_EDIT:
         return
-    second_last = word[stem_end - 2] if stem_end > 1 else BOUNDARY
-    tail = graph.tails[graph.sizes[TAILS]]
+    stem, tail = graph.stems[stem_end, edit], graph.tails[graph.sizes[TAILS]]
+    if not stem.is_priced:
+        second_last = word[stem_end - 2] if stem_end > 1 else BOUNDARY
+        stem.is_priced = True
+        stem.ending = ending_logprob(
+            morphemes.root_table, second_last, word[stem_end - 1], letters, first, last
+        )
     graph.sizes[TAILS] += 1
-    tail.target, tail.stem_end, tail.edit, tail.known_lengths = (
-        target,
-        stem_end,
-        edit,
-        known_lengths,
-    )
-    tail.spelling = spelled
-    tail.root = graph.places[stem_end].letters
-    tail.root += ending_logprob(
-        morphemes.root_table, second_last, word[stem_end - 1], letters, first, last
-    )
+    tail.target, tail.stem_end, tail.edit = target, stem_end, edit
+    tail.known_lengths, tail.spelling = stem.known_lengths, spelled
+    tail.root = graph.places[stem_end].letters + stem.ending
     tail.score = tail.spelling + np.log(follows(order, morphemes.unknown_token, right))
 
 
@@ -244,7 +286,7 @@ def _start_unknown_roots(
     limit = start
     while limit < len(word) and not is_separator(word[limit]):
         limit += 1
-    prior, (mean, leeway) = morphemes.priors[morphemes.unknown_token], morphemes.plausibility
+    prior, (mean, leeway) = morphemes.forms[-1].as_root, morphemes.plausibility
     deleted = search.spelling.deleted.offsets
     for tail in graph.tails[: graph.sizes[TAILS]]:
         length, root = tail.stem_end - start, opening + tail.root
@@ -273,7 +315,8 @@ def explore(search: Search, graph: Graph, word: np.ndarray, beam: float) -> None
         if start < len(word):
             letters += letter_logprob(search.morphemes.root_table, second_last, last, word[start])
             second_last, last = last, word[start]
-    graph.sizes[NODES] = graph.sizes[ARCS] = graph.sizes[TAILS] = 0
+    graph.sizes[NODES] = graph.sizes[ARCS] = graph.sizes[TAILS] = graph.sizes[MATCHES] = 0
+    graph.sizes[TURN] += 1
     graph.nodes[add_node(graph, len(word), EDGE, False, 0.0)].ahead = 0.0
     for start in range(len(word), -1, -1):
         if start < len(word) and graph.sizes[TAILS]:

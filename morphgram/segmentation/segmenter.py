@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, get_args
 
 import numpy as np
@@ -14,7 +14,7 @@ from corpora_tools.records import Entry
 from corpora_tools.text import Case
 from morphgram.arrays.checks import check_array
 from morphgram.arrays.hashing import compacted, new_table
-from morphgram.arrays.ragged import Ragged, offsets_of, pack_text
+from morphgram.arrays.ragged import Ragged, offsets_of, pack_text, unpack_text
 from morphgram.arrays.symbols import characters_in
 from morphgram.segmentation.counting import Aligned
 from morphgram.segmentation.graph import NONE
@@ -22,7 +22,7 @@ from morphgram.segmentation.known_words import KnownWords
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
 from morphgram.segmentation.order import Order, build_order, likeliest_tokens
 from morphgram.segmentation.script import Script
-from morphgram.segmentation.search import MorphemeIndex, Search, index_endings
+from morphgram.segmentation.search import FORM, MorphemeIndex, Search, index_endings
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
 from morphgram.segmentation.tokens import EDGE, ROLES, SEPARATORS, Leaves
 from morphgram.segmentation.vocabulary import Vocabulary
@@ -101,22 +101,23 @@ class Segmenter:
             priors = np.log(self.order.token_given_role)
         if not vocabulary.alpha:
             priors[vocabulary.unknown_token] = -np.inf
+        forms = np.empty(vocabulary.unknown + 1, FORM)
+        forms["as_prefix"], forms["as_root"], forms["as_suffix"] = priors[:-1].reshape(-1, ROLES).T
+        same_key = np.append(same_key, NONE)
+        forms["same_key"], forms["capital"] = same_key, self._rival_capitals(same_key)
         lexicon = MorphemeIndex(
             compacted(endings),
-            same_key,
-            vocabulary.has_role,
+            forms,
             vocabulary.unknown_token,
-            priors,
             vocabulary.root_model.table,
             vocabulary.root_model.plausibility(),
             vocabulary.root_model.shortest_stem(),
-            self._rival_capitals(same_key),
             self.script.case is None,
         )
         return Search(lexicon, self.spelling, self.order)
 
     def _rival_capitals(self, same_key: np.ndarray) -> np.ndarray:
-        """`MorphemeIndex.capitals`, given the next form with each one's key."""
+        """Each form's `capital`, given the next form with each one's key."""
         capitals = np.full(len(same_key), NONE)
         if self.script.case is not None:
             for form in {*np.flatnonzero(same_key != NONE).tolist(), *same_key.tolist()} - {NONE}:
@@ -131,10 +132,12 @@ class Segmenter:
         """Numbers the forms of `+` words, whose spellings as `typed` may be known."""
         return encode(self, morphemes, typed)
 
-    def lattices(self, spellings: Sequence[str], exhaustive: bool = False) -> Lattices:
+    def lattices(
+        self, spellings: Sequence[str], exhaustive: bool = False, beam: float = BEAM
+    ) -> Lattices:
         """The likely readings of each spelling or, if `exhaustive`, as many as a chart can take."""
-        beam = 1000.0 if exhaustive else BEAM
-        lattices = raw_lattices(self._search, self.script, self.edits, spellings, beam)
+        beam = 1000.0 if exhaustive else beam
+        lattices = raw_lattices(self._search, self.script, spellings, beam)
         vocabulary = self.vocabulary
         if vocabulary.alpha:
             # A grammar gives new roots only alpha, so it would rather read `florpish` as any chain
@@ -184,8 +187,7 @@ class Segmenter:
             numbers[words.is_unknown] += np.arange(len(words.unknown_forms), dtype=np.int32)
         longest = int(np.diff(self.spelling.inserted.offsets).max())
         spelled = spell_all(self.spelling, keys, Ragged(numbers, words.offsets), tokens, longest)
-        text, ends = spelled.values.tobytes().decode("utf-32-le"), spelled.offsets.tolist()
-        return self.script.lower_all(text[start:end] for start, end in pairwise(ends))
+        return self.script.lower_all(unpack_text(spelled))
 
 
 def _script(

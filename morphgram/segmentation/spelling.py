@@ -87,7 +87,7 @@ def build_spelling(
         pack_text([deleted for deleted, _ in edits]),
         pack_text([inserted for _, inserted in edits]),
         compacted(by_ending),
-        by_pair,
+        compacted(by_pair),
         candidate_rows,
         Ragged((cells % len(edits)).astype(np.int32), offsets_of(np.bincount(cells // len(edits)))),
         np.isin(cells, regular_cells),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -41,9 +41,11 @@ class Vocabulary:
 
     def find(self, form: str) -> int:
         """The number of a form, overlooking capitals and outer hyphens if it is not known as is."""
-        if form in self.index:
-            return self.index[form]
-        return self._index_by_key.get(self.script.key(form), self.unknown)
+        return self.find_all([form])[0]
+
+    def find_all(self, forms: list[str]) -> list[int]:
+        by_key = map(self._index_by_key.get, self.script.keys(forms), repeat(self.unknown))
+        return list(map(self.index.get, forms, by_key))
 
     @cached_property
     def unigram_logprobs(self) -> np.ndarray:
@@ -89,7 +91,14 @@ class Vocabulary:
         text = "".join(forms)
         if "+" in text or "\\" in text:
             forms = [Vocabulary.join([form]) for form in forms]
-        return ["+".join(forms[start:end]) for start, end in pairwise(offsets.tolist())]
+        if "\n" in text or not np.diff(offsets).all():
+            return ["+".join(forms[start:end]) for start, end in pairwise(offsets.tolist())]
+        # One long join and one split are several times quicker than a join for each row.
+        pieces = ["+"] * (2 * len(forms))
+        pieces[::2] = forms
+        for end in (2 * offsets[1:] - 1).tolist():
+            pieces[end] = "\n"
+        return "".join(pieces).split("\n")[:-1]
 
     @staticmethod
     def split(word: str) -> list[str]:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, pairwise, repeat
+from itertools import compress, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -95,11 +95,11 @@ class Words:
         keep_unknown = keep_ids[self.is_unknown]
         return Words(
             self.segmenter,
-            list(compress(self.morphemes, keep)),
-            list(compress(self.typed, keep)),
+            list(compress(self.morphemes, keep.tolist())),
+            list(compress(self.typed, keep.tolist())),
             self.ids[keep_ids],
             offsets_of(self.lengths[keep]),
-            list(compress(self.unknown_forms, keep_unknown)),
+            list(compress(self.unknown_forms, keep_unknown.tolist())),
             self.unknown_logprobs[keep_unknown],
         )
 
@@ -123,21 +123,22 @@ def encode(segmenter: Segmenter, morphemes: Sequence[str], typed: Sequence[str])
     offsets = offsets_of(lengths)
     unknown = vocabulary.unknown
     ids = np.fromiter(map(vocabulary.index.get, forms, repeat(unknown)), np.int32, len(forms))
-    unknown_forms = []
-    for position in np.flatnonzero(ids == unknown).tolist():
-        ids[position] = found = vocabulary.find(forms[position])
-        if found == unknown:
-            unknown_forms.append(forms[position])
-        else:
-            forms[position] = vocabulary.forms[found]
-            word = offsets.searchsorted(position, "right") - 1
-            morphemes[word] = vocabulary.join(forms[offsets[word] : offsets[word + 1]])
-    if unknown_forms and any(divided := segmenter.known.morphemes(unknown_forms)):
-        written = [vocabulary.join([form]) for form in forms]
-        for position, parts in zip(np.flatnonzero(ids == unknown).tolist(), divided, strict=True):
-            written[position] = parts or written[position]
-        expanded = ["+".join(written[start:end]) for start, end in pairwise(offsets.tolist())]
-        return encode(segmenter, expanded, typed)
+    places = np.flatnonzero(ids == unknown)
+    if len(places):
+        ids[places] = vocabulary.find_all(list(map(forms.__getitem__, places.tolist())))
+    unknown_forms = list(map(forms.__getitem__, np.flatnonzero(ids == unknown).tolist()))
+    divided = segmenter.known.morphemes(unknown_forms) if unknown_forms else []
+    # What is written in place of a form that was found in other capitals, or is a known word.
+    written = {
+        n: vocabulary.join([vocabulary.forms[ids[n]]])
+        for n in places[ids[places] != unknown].tolist()
+    }
+    written |= compress(zip(np.flatnonzero(ids == unknown).tolist(), divided, strict=True), divided)
+    for word in set((offsets.searchsorted(list(written), "right") - 1).tolist()):
+        own = range(offsets[word], offsets[word + 1])
+        morphemes[word] = "+".join(written.get(n) or vocabulary.join([forms[n]]) for n in own)
+    if any(divided):
+        return encode(segmenter, morphemes, typed)
 
     prices = np.zeros(0)
     if unknown_forms:
@@ -165,6 +166,8 @@ def screen(script: Script, words: Sequence[str]) -> tuple[list[str], dict[int, s
         return tidy, {}
     reasons = {}
     for index, word in enumerate(tidy):
+        if word.isalpha() and len(word) <= MAX_WORD_LENGTH:
+            continue
         word = word.strip()
         if len(word) > MAX_WORD_LENGTH:
             reasons[index] = TOO_LONG

@@ -7,7 +7,7 @@ import numpy as np
 
 from morphgram.arrays.keys import Index, joint_keys, text_keys
 from morphgram.arrays.loglinear import Ranker
-from morphgram.arrays.ranking import shares_of
+from morphgram.arrays.ranking import distinct_rows, shares_of
 from morphgram.formalisms.fragment.memory import Memory
 from morphgram.formalisms.fragment.path_features import path_features
 from morphgram.formalisms.fragment.paths import find_paths
@@ -32,11 +32,9 @@ def ranked_divisions(memory: Memory, ranker: Ranker, spellings: Sequence[str]) -
     rows = np.flatnonzero(counts[paths.words] > 1)
     shares /= np.bincount(paths.words)[paths.words]
     rivals = paths.take(rows)
-    shares[rows] = shares_of(ranker, path_features(memory, rivals, spellings), rivals.words)
+    shares[rows] = shares_of(ranker, path_features(memory, rivals), rivals.words)
     chosen, shares = _pooled(keys, shares)
-    return Divisions(
-        paths.words[chosen], shares, lambda rows: paths.joined(chosen[rows], memory.forms)
-    )
+    return Divisions(paths.words[chosen], shares, lambda rows: paths.joined(chosen[rows], memory))
 
 
 def chart_divisions(grammar: PCFG, spellings: Sequence[str]) -> Divisions:
@@ -50,7 +48,6 @@ def chart_divisions(grammar: PCFG, spellings: Sequence[str]) -> Divisions:
 
 
 def _pooled(keys: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The likeliest row with each key, and the sum of the shares of all the rows with that key."""
-    order = np.argsort(-shares, kind="stable")
-    same = Index(keys[order])
-    return order[same.distinct()], np.bincount(same.firsts, shares[order])[same.distinct()]
+    """The first row with each key, and the sum of the shares of all the rows with that key."""
+    firsts, same = distinct_rows(keys)
+    return firsts, np.bincount(same, shares)

@@ -10,7 +10,7 @@ from morphgram.arrays.loglinear import Weights
 from morphgram.arrays.ranking import Lessons, fit_ranker, teaches
 from morphgram.formalisms.fragment import forest, path_features
 from morphgram.formalisms.fragment.folds import Fold, Plan, folds_of
-from morphgram.formalisms.fragment.memory import Memory
+from morphgram.formalisms.fragment.memory import Evidence, Memory
 from morphgram.formalisms.fragment.paths import find_paths
 from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.counting import Aligned
@@ -21,9 +21,11 @@ FEWEST_WORDS = 50
 # The L2 penalties of the two rankers.
 PATH_PENALTY, TREE_PENALTY = 4.0, 3.0
 
+# `wugs` serves the English default, which must be quick. Its narrower beam cost 0.1% of held-out
+# English words, and the letters at the cuts gained it nothing.
 PLANS = {
-    "learned": Plan(words=40_000, roots=12, bases=8, shallow=1, has_cuts=True),
-    "wugs": Plan(words=60_000, roots=1, bases=2, shallow=8, has_cuts=False),
+    "learned": Plan(words=40_000, roots=12, bases=8, shallow=1, evidence=Evidence(has_cuts=True)),
+    "wugs": Plan(words=60_000, roots=1, bases=2, shallow=8, evidence=Evidence(beam=6.5)),
 }
 
 
@@ -60,9 +62,7 @@ def division_lessons(memory: Memory, spellings: list[str], right: np.ndarray) ->
     is_right = paths.keys == right[paths.words]
     rows = np.flatnonzero(teaches(paths.words, is_right))
     paths = paths.take(rows)
-    return Lessons.of(
-        path_features.path_features(memory, paths, spellings), paths.words, is_right[rows]
-    )
+    return Lessons.of(path_features.path_features(memory, paths), paths.words, is_right[rows])
 
 
 def _tree_lessons(whole: Memory, fold: Fold) -> Lessons:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.arrays.ragged import Ragged, pack_rows, take_rows
+from morphgram.arrays.ragged import Ragged, by_ending, pack_rows, pack_text, take_rows
 from morphgram.formalisms.fragment.grammar import Fragments
-from morphgram.formalisms.fragment.memory import Memory
+from morphgram.formalisms.fragment.memory import Evidence, Memory
 from morphgram.formalisms.fragment.storage import Stored, nodes_of
 from morphgram.segmentation import Segmenter
 from morphgram.segmentation.counting import Aligned
@@ -26,7 +26,7 @@ class Plan(NamedTuple):
     bases: int
     # Of the words that leave with their root, one in so many is tested if it has under two affixes.
     shallow: int
-    has_cuts: bool  # see `Evidence`
+    evidence: Evidence
 
 
 class Fold(NamedTuple):
@@ -54,6 +54,7 @@ def folds_of(whole: Memory, aligned: Aligned, plan: Plan) -> Iterator[Fold]:
         is_kept, held_out = leaving & fold_bit == 0, np.flatnonzero(tested & fold_bit)
         if len(held_out) and stored.word_counts[is_kept].any() and used < plan.words:
             held_out = held_out[:: -(-len(held_out) // plan.words)]
+            held_out = held_out[by_ending(pack_text([stored.spellings[word] for word in held_out]))]
             rest, numbers = aligned.take(np.flatnonzero(is_kept)).without_unused_forms()
             segmenter = Segmenter(
                 rest.counts(stored.word_counts[is_kept]), fragments.vocabulary.alpha

@@ -1,18 +1,19 @@
 """The candidate trees of words whose morphemes are settled, and the evidence for each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from morphgram.arrays.keys import Index, joint_keys, span_keys, text_keys
-from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
-from morphgram.arrays.ragged import Ragged, offsets_of, ranks_within, take_rows
-from morphgram.arrays.ranking import Parts
-from morphgram.chart.trees import Labels, TreeRows
+from morphgram.arrays.keys import Index, joint_keys, row_keys, span_keys, text_keys
+from morphgram.arrays.loglinear import Feature, Ranker, indicator, measure, pack_digits
+from morphgram.arrays.ragged import Ragged, offsets_of, ranks_within, row_numbers, take_rows
+from morphgram.arrays.ranking import Parts, distinct_rows, shares_of
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.memory import Memory, magnitude
-from morphgram.formalisms.fragment.storage import NO_NODE, nodes_of
+from morphgram.formalisms.fragment.results import best_rows
+from morphgram.formalisms.fragment.storage import NO_NODE, NODE, nodes_of
 from morphgram.segmentation import Words
 from morphgram.segmentation.lattice import Lattices
 
@@ -42,11 +43,6 @@ class Forest(NamedTuple):
             self.words[rows], trees, nodes_of(trees), self.logprob[rows], self.is_reranked[rows]
         )
 
-    def labelled(self, labels: Labels, words: Words) -> TreeRows:
-        """The trees, each with the unknown roots of its word."""
-        forms = Ragged(np.array(words.unknown_forms, object), offsets_of(words.unknown_roots))
-        return labels.trees(self.trees, take_rows(forms, self.words).values.tolist())
-
 
 def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
     """The trees to rerank and, if a word has that many, k - 1 more."""
@@ -63,12 +59,59 @@ def grow(fragments: Fragments, lattices: Lattices, k: int) -> Forest:
             break
         derivations *= 2
     is_reranked = ranks_within(words) < RERANKED
-    kept = np.union1d(
-        distinct[is_reranked[distinct]], further[ranks_within(words[further]) < k - 1]
+    kept = np.sort(
+        np.append(distinct[is_reranked[distinct]], further[ranks_within(words[further]) < k - 1])
     )
-    trees = take_rows(trees, kept)
-    nodes = nodes_of(trees)
+    if len(kept) < len(words):
+        trees = take_rows(trees, kept)
+        nodes = nodes_of(trees)
     return Forest(words[kept], trees, nodes, fragments.logprobs(nodes), is_reranked[kept])
+
+
+def ranked_trees(
+    memory: Memory, ranker: Ranker, words: Words, k: int
+) -> tuple[np.ndarray, Ragged, np.ndarray, np.ndarray]:
+    """The word, events, logprob and posterior of each of the k best trees of each word."""
+    # Words that differ only in their unknown roots have the same trees, unless a lexicon lists one.
+    keys = (
+        text_keys(words.morphemes)
+        if memory.lexicon.forms
+        else row_keys(Ragged(words.ids, words.offsets))
+    )
+    firsts, kinds = distinct_rows(keys)
+    unlike = words.select(np.bincount(firsts, None, len(words)) > 0)
+    unlike = replace(unlike, unknown_logprobs=np.zeros(len(unlike.unknown_forms)))
+    lattices = memory.fragments.lattices(unlike)
+    forest = grow(memory.fragments, lattices, k)
+    posterior = np.exp(forest.logprob - memory.fragments.log_totals(lattices)[forest.words])
+    posterior = _reranked(memory, ranker, forest, unlike, posterior)
+    best = best_rows(forest.words, posterior, k)
+    by_kind = Ragged(best, offsets_of(np.bincount(forest.words[best], None, len(firsts))))
+    rows = take_rows(by_kind, kinds)
+    owners = row_numbers(rows)
+    logprob = forest.logprob[rows.values] + words.root_logprob[owners]
+    return owners, take_rows(forest.trees, rows.values), logprob, posterior[rows.values]
+
+
+def _reranked(
+    memory: Memory, ranker: Ranker, forest: Forest, words: Words, posterior: np.ndarray
+) -> np.ndarray:
+    # The ranker only moves probability among the trees that it was trained to compare.
+    owners = forest.words
+    groups = np.where(forest.is_reranked, owners, len(words))
+    shares = shares_of(ranker, tree_features(memory, forest, words), groups)
+    reranked = shares * np.bincount(groups, posterior)[groups]
+    # No further tree may pass the best of those, nor one that was found before it. Otherwise the
+    # first trees would depend on k.
+    ceiling = np.zeros(len(words) + 1)
+    np.maximum.at(ceiling, groups, np.minimum(reranked, 1))
+    posterior = np.minimum(np.where(forest.is_reranked, reranked, posterior), ceiling[owners])
+    further = np.flatnonzero(~forest.is_reranked)
+    places = ranks_within(owners[further])
+    for place in range(1, places.max(initial=0) + 1):
+        rows = further[places == place]
+        posterior[rows] = np.minimum(posterior[rows], posterior[rows - 1])
+    return posterior
 
 
 def tree_features(memory: Memory, forest: Forest, words: Words) -> list[Parts]:
@@ -76,7 +119,8 @@ def tree_features(memory: Memory, forest: Forest, words: Words) -> list[Parts]:
 
 
 def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
-    nodes = forest.nodes
+    # Contiguous columns are quicker to read many times.
+    nodes = {name: forest.nodes[name].copy() for name in NODE.names or ()}
     owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
     forms = memory.form_keys[words.ids]
     forms[words.is_unknown] = text_keys(memory.script.keys(words.unknown_forms))
@@ -94,7 +138,7 @@ def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]
     step = np.where(converts, _CONVERSION, head)
 
     def below(column: np.ndarray) -> np.ndarray:
-        return np.where(is_leaf, 0, column[base])
+        return np.append(column, 0)[base]
 
     # Saved weights are keyed by these names and values, so neither may ever change.
     yield measure("grammar", each, forest.logprob)

@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora_tools.trees import PREFIX, ROOT, SUFFIX
+from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.keys import Index, edge_keys, joint_keys, row_keys, span_keys, text_keys
 from morphgram.arrays.ragged import Ragged, grouped, join_rows, pack_text, take_rows
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon
 from morphgram.formalisms.fragment.storage import NO_NODE
 from morphgram.segmentation import Segmenter
+from morphgram.segmentation.lattice import BEAM
 from morphgram.segmentation.spelling_changes import NO_EDIT
 from morphgram.segmentation.tokens import EDGE, ROLES
 
@@ -44,7 +46,13 @@ class Evidence(NamedTuple):
     """The optional sorts of evidence that a model's weights were learned with."""
 
     has_cuts: bool = False  # the letters at each cut
+    beam: float = BEAM  # of the search for divisions
     plain_words: np.ndarray = np.zeros(0, np.int64)  # the keys of a list of spellings
+
+    def check(self) -> None:
+        check_type((self.has_cuts, self.beam), tuple[bool, float])
+        check_array(np.array([self.beam]), np.float64, (1,), 1, 20)
+        check_array(self.plain_words, np.int64, (len(self.plain_words),), -np.inf, 0)
 
 
 class Facts:
@@ -82,15 +90,15 @@ class Memory:
         renumbered = _numbered(lexicon.forms, numbers)
         self.forms = list(numbers)
         self.folded = vocabulary.keys + self.script.keys(self.forms[vocabulary.unknown :])
-        self._letters = pack_text(self.folded)
+        self.letters = pack_text(self.folded)
         # The last is that of every unknown form.
-        self.form_keys = np.append(row_keys(self._letters), 0)
+        self.form_keys = np.append(row_keys(self.letters), 0)
         self._listed = renumbered[lexicon.entries[:, 0]]
         forms, roles = np.divmod(lexicon.readings.values, ROLES)
         self._listed_readings = Ragged(ROLES * renumbered[forms] + roles, lexicon.readings.offsets)
         self._word_readings = take_rows(fragments.leaves, self._word_trees)
         self.edit_keys = text_keys(["\n".join(edit) for edit in segmenter.edits])
-        self._deleted = pack_text([deleted for deleted, _ in segmenter.edits])
+        self.deleted = pack_text([deleted for deleted, _ in segmenter.edits])
         self.category_keys = text_keys(fragments.rules.categories)
         self._tree_labels = label_bits(fragments.rules.categories)[fragments.tops["category"]]
         self._listed_labels = label_bits(lexicon.labels)[lexicon.entries[:, 1]]
@@ -108,13 +116,17 @@ class Memory:
 
     def restored(self, stems: np.ndarray, edits: np.ndarray) -> np.ndarray:
         """The keys of some stems, once each has back the letters that its edit deleted."""
-        letters, offsets = self._deleted
+        letters, offsets = self.deleted
         return span_keys(letters, offsets[edits], offsets[edits + 1], stems)
+
+    @cached_property
+    def form_array(self) -> np.ndarray:
+        return np.array([*self.forms, ""], object)
 
     @cached_property
     def lengths(self) -> np.ndarray:
         """In letters, of each form, and 0 for the unknown one."""
-        return np.append(np.diff(self._letters.offsets), 0)
+        return np.append(np.diff(self.letters.offsets), 0)
 
     @cached_property
     def plain_words(self) -> Index:
@@ -209,7 +221,7 @@ class Memory:
         is_root[np.flatnonzero(self.morphemes.vocabulary.rows[:, ROOT] >= 0)] = 1
         share, edges = max(is_root.sum(), 1) / len(is_root), {}
         for size in EDGES:
-            index = Index(edge_keys(self._letters, size))
+            index = Index(edge_keys(self.letters, size))
             roots, forms = np.bincount(index.firsts, is_root), np.bincount(index.firsts)
             edges[size] = index, np.append(np.log((roots / share + 2) / (forms + 2)), 0)
         return edges

@@ -10,18 +10,16 @@ from typing import Any, Literal
 import numpy as np
 
 from corpora_tools.records import Entry
-from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.keys import Index, joint_keys, row_keys, text_keys
 from morphgram.arrays.loglinear import Ranker, Weights
-from morphgram.arrays.ragged import Ragged, ranks_within, take_rows
-from morphgram.arrays.ranking import shares_of
+from morphgram.arrays.ragged import Ragged, offsets_of, ranks_within, take_rows
 from morphgram.arrays.table import Table
 from morphgram.chart.grammaticality import are_grammatical, attested
 from morphgram.chart.rules import Rules, count_rules
 from morphgram.chart.trees import Labels, TreeRows
 from morphgram.formalisms.fragment import fitting, unsegmented
 from morphgram.formalisms.fragment.divisions import Divisions, chart_divisions, ranked_divisions
-from morphgram.formalisms.fragment.forest import grow, tree_features
+from morphgram.formalisms.fragment.forest import grow, ranked_trees
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon, recast
 from morphgram.formalisms.fragment.memory import Evidence, Memory
@@ -59,8 +57,11 @@ class FragmentGrammar(ParsingModel):
         rules = count_rules(data.entries, data.weights, self.vocabulary)
         stored, entries = store(data, self.vocabulary, rules.categories)
         self.rules_, self.stored_ = rules.to_state(), stored._asdict()
-        plan, listed = fitting.PLANS.get(self.reranker), self.segmenter.script.keys(data.words)
-        evidence = Evidence(plan.has_cuts, np.unique(text_keys(listed))) if plan else Evidence()
+        plan = fitting.PLANS.get(self.reranker)
+        evidence = fitting.PLANS["wugs"].evidence if self.reranker == "english" else Evidence()
+        if plan:
+            listed = np.unique(text_keys(self.segmenter.script.keys(data.words)))
+            evidence = plan.evidence._replace(plain_words=listed)
         self.evidence_ = evidence._asdict()
         if plan and any(GUESSED in entry.flags for entry in data.entries):
             weights = unsegmented.learn_weights(data, self.segmenter.script, self._of_kind)
@@ -165,6 +166,10 @@ class FragmentGrammar(ParsingModel):
         return Index(text_keys(self.segmenter.script.lower_all(self.training_words)))
 
     @cached_property
+    def _longest_word(self) -> int:
+        return max(map(len, self.training_words))
+
+    @cached_property
     def _by_morphemes(self) -> Index:
         return Index(self.fragments.yield_keys[self.fragments.stored.word_trees])
 
@@ -182,27 +187,10 @@ class FragmentGrammar(ParsingModel):
 
     def _compose(self, words: Words, k: int) -> Parses:
         """The best trees of some sequences of morphemes, whether attested or not."""
-        lattices = self.fragments.lattices(words)
-        forest = grow(self.fragments, lattices, k)
-        owners, logprob = forest.words, forest.logprob + words.root_logprob[forest.words]
-        posterior = np.exp(logprob - self.fragments.log_totals(lattices)[owners])
-        # The ranker only moves probability among the trees that it was trained to compare.
-        groups = np.where(forest.is_reranked, owners, len(words))
-        shares = shares_of(self._tree_ranker, tree_features(self.memory, forest, words), groups)
-        reranked = shares * np.bincount(groups, posterior)[groups]
-        # No further tree may pass the best of those, nor one that was found before it. Otherwise
-        # the first trees would depend on k.
-        ceiling = np.zeros(len(words) + 1)
-        np.maximum.at(ceiling, groups, np.minimum(reranked, 1))
-        posterior = np.minimum(np.where(forest.is_reranked, reranked, posterior), ceiling[owners])
-        further = np.flatnonzero(~forest.is_reranked)
-        places = ranks_within(owners[further])
-        for place in range(1, places.max(initial=0) + 1):
-            rows = further[places == place]
-            posterior[rows] = np.minimum(posterior[rows], posterior[rows - 1])
-        best = best_rows(owners, posterior, k)
-        trees = forest.labelled(self.labels, words).take(best)
-        return self._parses(owners[best], trees, logprob[best], posterior[best])
+        owners, events, logprob, posterior = ranked_trees(self.memory, self._tree_ranker, words, k)
+        forms = Ragged(np.array(words.unknown_forms, object), offsets_of(words.unknown_roots))
+        trees = self.labels.trees(events, take_rows(forms, owners).values)
+        return self._parses(owners, trees, logprob, posterior)
 
     def _parses(
         self, words: np.ndarray, trees: TreeRows, logprob: np.ndarray, posterior: np.ndarray
@@ -215,7 +203,7 @@ class FragmentGrammar(ParsingModel):
         given, lengths = np.array(spellings, object), np.array(list(map(len, spellings)))
         is_long = lengths > ALWAYS_RANKED
         if is_long.any():
-            is_long &= lengths > max(map(len, self.training_words))
+            is_long &= lengths > self._longest_word
         parts: list[Parses] = []
         for some in map(np.flatnonzero, (is_long, ~is_long)):
             if len(some):
@@ -288,8 +276,6 @@ class FragmentGrammar(ParsingModel):
         Lexicon.from_state(self.lexicon_).check()
         Weights(*self.path_weights_).check()
         Weights(*self.tree_weights_).check()
-        has_cuts, listed = Evidence(**self.evidence_)
-        check_type(has_cuts, bool)
-        check_array(listed, np.int64, (len(listed),), -np.inf, 0)
+        Evidence(**self.evidence_).check()
         # This fails if a stored subtree lacks its rule or its parts.
         _ = self.fragments

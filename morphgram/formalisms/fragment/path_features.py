@@ -6,14 +6,14 @@ A word is "attested" or "known" if the treebank has it, and "listed" if the extr
 Saved weights are keyed by the features' names and values, so neither may ever change.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from corpora_tools.trees import ROOT
 from morphgram.arrays.keys import edge_keys, joint_keys, row_keys, span_keys
 from morphgram.arrays.loglinear import Feature, indicator, measure, pack_digits
-from morphgram.arrays.ragged import Ragged, pack_text, ranges, row_numbers
+from morphgram.arrays.ragged import Ragged, join_rows, ranges, row_numbers, take_rows
 from morphgram.arrays.ranking import Parts, distinct_rows
 from morphgram.formalisms.fragment import letter_features
 from morphgram.formalisms.fragment.memory import EDGES, FULL_READING, Memory, magnitude
@@ -26,8 +26,8 @@ PRIOR = {"order model": 0.5, "known analysis": 1.0}
 LONGEST_BASE = 4
 
 
-def path_features(memory: Memory, paths: Paths, spellings: Sequence[str]) -> Iterator[Parts]:
-    letters = pack_text(memory.script.keys(spellings))
+def path_features(memory: Memory, paths: Paths) -> Iterator[Parts]:
+    letters = paths.letters
     symbols = memory.symbols(paths.readings.values)
     before, after = _neighbours(Ragged(symbols, paths.morphemes.offsets))
     words = memory.spellings.rows(row_keys(letters))[paths.words]
@@ -99,11 +99,10 @@ def _of_roots(
     forms[is_unknown] += paths.unknown[
         paths.steps.values[row_numbers(paths.readings)[places[is_unknown]]]
     ]
-    distinct, forms = np.unique(forms, return_inverse=True)
-    size, unknown_keys = len(memory.forms), memory.script.keys(paths.unknown_forms)
-    text = pack_text(
-        [memory.folded[f] if f < size else unknown_keys[f - size] for f in distinct.tolist()]
-    )
+    known = take_rows(memory.letters, forms[~is_unknown])
+    text = join_rows(known, paths.unknown_letters)
+    forms[is_unknown] += len(known.offsets) - 1 - len(memory.forms)
+    forms[~is_unknown] = np.arange(len(known.offsets) - 1)
     facts = memory.spellings
     rows = facts.rows(paths.morphemes.values[places])
     count, outer, listed = (

@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from morphgram.arrays.kernels import inner_kernel, lean_kernel
-from morphgram.arrays.keys import row_keys, text_keys
-from morphgram.arrays.ragged import Ragged, offsets_of, ranges, take_rows
+from morphgram.arrays.keys import row_keys
+from morphgram.arrays.ragged import Ragged, offsets_of, pack_text, ranges, take_rows, unpack_text
 from morphgram.formalisms.fragment.memory import Memory
 from morphgram.segmentation import Vocabulary
+from morphgram.segmentation.lattice import unknown_letters
 from morphgram.segmentation.order import Order, follows
 from morphgram.segmentation.tokens import EDGE, ROLES
 
 # The beam, in nats of the order model, narrows until a word has no more paths than this.
 MAX_PATHS = 32
-BEAM = 12.0
+# At first it is this much wider than the lattice's.
+_LEEWAY = 3.0
 
 _LINK = np.dtype([("source", "i8"), ("target", "i8"), ("token", "i8"), ("score", "f8")])
 _PLACE = np.dtype([("first", "i8"), ("ahead", "f8"), ("link", "i8"), ("behind", "f8")])
@@ -30,8 +32,9 @@ class Paths(NamedTuple):
     steps: Ragged  # of indices into `arcs`
     arcs: np.ndarray
     readings: Ragged  # the tokens of each step
-    # The forms of the unknown roots, and for each arc the number of its own, or -1.
-    unknown_forms: list[str]
+    letters: Ragged  # of each word
+    # The letters of the unknown roots, and for each arc the number of its own, or -1.
+    unknown_letters: Ragged
     unknown: np.ndarray
     morphemes: Ragged  # for each path, the keys of its forms
 
@@ -50,16 +53,16 @@ class Paths(NamedTuple):
             morphemes=take_rows(self.morphemes, chosen),
         )
 
-    def joined(self, chosen: np.ndarray, forms: list[str]) -> list[str]:
+    def joined(self, chosen: np.ndarray, memory: Memory) -> list[str]:
         """The chosen paths as `+` words."""
-        steps = take_rows(Ragged(np.arange(len(self.steps.values)), self.steps.offsets), chosen)
-        tokens, ends = take_rows(self.readings, steps.values)
-        unknown = np.repeat(self.unknown[self.steps.values[steps.values]], np.diff(ends))
-        found = [
-            forms[form] if number < 0 else self.unknown_forms[number]
-            for form, number in zip((tokens // ROLES).tolist(), unknown.tolist(), strict=True)
-        ]
-        return Vocabulary.join_rows(found, ends[steps.offsets])
+        paths = self.take(chosen)
+        forms = memory.form_array[paths.readings.values // ROLES]
+        unknown = self.unknown[paths.steps.values]
+        letters = take_rows(self.unknown_letters, unknown[unknown >= 0])
+        forms[paths.readings.offsets[:-1][unknown >= 0]] = memory.script.lower_all(
+            unpack_text(letters)
+        )
+        return Vocabulary.join_rows(forms.tolist(), paths.morphemes.offsets)
 
 
 class Layout(NamedTuple):
@@ -76,7 +79,7 @@ class Layout(NamedTuple):
 
 def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
     segmenter, (readings, choices) = memory.segmenter, memory.readings
-    lattices = segmenter.lattices(spellings, exhaustive=segmenter.vocabulary.alpha == 0)
+    lattices = segmenter.lattices(spellings, segmenter.vocabulary.alpha == 0, memory.evidence.beam)
     arcs, tokens = lattices.arcs, lattices.arcs["token"]
     # A link is an arc with one of its readings.
     counts = choices.offsets[tokens + 1] - choices.offsets[tokens]
@@ -93,7 +96,17 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
     paths, taken = np.empty(MAX_PATHS * len(sizes), _PATH), np.empty(MAX_PATHS * sizes.sum(), int)
     offsets = offsets_of(counts)[lattices.offsets]
     paths = paths[
-        : _enumerate(segmenter.order, links, offsets, sizes, places, paths, taken, MAX_PATHS, BEAM)
+        : _enumerate(
+            segmenter.order,
+            links,
+            offsets,
+            sizes,
+            places,
+            paths,
+            taken,
+            MAX_PATHS,
+            memory.evidence.beam + _LEEWAY,
+        )
     ]
     ends = np.append(0, paths["end"])
     taken = taken[: ends[-1]]
@@ -101,15 +114,14 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
 
     is_unknown = np.zeros(len(arcs), bool)
     is_unknown[steps.values] = tokens[steps.values] == segmenter.vocabulary.unknown_token
-    unknown_forms = lattices.unknown_forms(arcs[is_unknown])
+    letters = pack_text(memory.script.keys(spellings))
+    roots = unknown_letters(arcs[is_unknown], letters, memory.deleted)
     unknown = np.where(is_unknown, np.cumsum(is_unknown) - 1, -1)
     keys, novel = memory.form_keys[read.values // ROLES], np.flatnonzero(is_unknown[steps.values])
-    keys[read.offsets[novel]] = text_keys(memory.script.keys(unknown_forms))[
-        unknown[steps.values[novel]]
-    ]
+    keys[read.offsets[novel]] = row_keys(roots)[unknown[steps.values[novel]]]
     morphemes = Ragged(keys, read.offsets[ends])
     return Paths(
-        paths["word"], paths["score"], steps, arcs, read, unknown_forms, unknown, morphemes
+        paths["word"], paths["score"], steps, arcs, read, letters, roots, unknown, morphemes
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from morphgram.arrays.ragged import ranks_within
+from morphgram.arrays.ragged import by_ending, pack_text, ranks_within
 from morphgram.models.results import Parses
 
 # The trees that the treebank gives a word share this much of its posterior.
@@ -14,6 +14,16 @@ BATCH_CHARACTERS = 50_000
 
 
 def best_rows(words: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
+    if k == 1:  # the same, without sorting
+        best, rows = (
+            np.full(words.max(initial=-1) + 1, -np.inf),
+            np.full(words.max(initial=-1) + 1, len(words)),
+        )
+        scores = np.nan_to_num(scores, nan=-np.inf)
+        np.maximum.at(best, words, scores)
+        tied = np.flatnonzero(scores == best[words])
+        np.minimum.at(rows, words[tied], tied)
+        return rows[rows < len(words)]
     order = np.lexsort((-scores, words))
     return order[ranks_within(words[order]) < k]
 
@@ -23,9 +33,10 @@ def completed(
 ) -> Parses:
     """Each word's attested trees, and then as many of those that `search` finds as make k."""
     counts, parts = np.bincount(known.words, minlength=len(given)), [known]
-    short = np.flatnonzero(counts < k)
+    letters = pack_text(given)
+    order = by_ending(letters)
+    short, lengths = order[counts[order] < k], np.diff(letters.offsets)
     recalled = set(zip(known.words.tolist(), known.tree, strict=True)) if k > 1 else set()
-    lengths = np.fromiter(map(len, given), np.int64, len(given))
     batches = np.cumsum(k * lengths[short]) // BATCH_CHARACTERS
     for batch in np.split(short, np.flatnonzero(np.diff(batches)) + 1) if len(short) else ():
         found = search(batch)
