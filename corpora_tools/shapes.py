@@ -162,7 +162,10 @@ def _letters(text: str) -> str:
 
 def _starts_alike(word: str, node: Node) -> bool:
     """The quick test, which nearly every row passes."""
-    return word[:3].lower() == "".join(leaves(node))[:3].lower()
+    first = node[1]
+    while type(first) is tuple:
+        first = first[1]
+    return word[:3].lower() == (first if len(first) > 2 else "".join(leaves(node)))[:3].lower()
 
 
 def _closer_word(rows: Sequence[Any], number: int) -> str | None:

@@ -23,7 +23,10 @@ from morphgram.arrays.loglinear import (
 from morphgram.arrays.ragged import Ragged, grouped, offsets_of
 
 # The step size of each pass. More passes gave no better parses of Italian or Czech words.
-RATES = (0.15, 0.15, 0.1, 0.1, 0.05)
+RATES = (0.15, 0.15, 0.1, 0.05)
+# A word whose wrong candidates have a smaller share than this is passed over, as most soon are.
+LEAST_ERROR = 0.02
+_RUN = 8
 
 _CELL = np.dtype([("column", "i4"), ("amount", "f4")])
 _WEIGHT = np.dtype(
@@ -91,19 +94,24 @@ class Lessons(NamedTuple):
         """The words are sorted, and each `teaches`."""
         owners, used, cells, keys, columns = [], [], [], [], 0
         sizes: list[np.ndarray] = []
+        rivals = np.bincount(words)[words]
         for group in groups:
-            owners.append(group.owners)
-            used.append((group.used + sum(map(len, sizes))).astype(np.int32))
-            features = list(group.features)
-            sizes.append(np.zeros(group.used.max(initial=-1) + 1, np.int64))
-            for feature in features:
-                np.add.at(sizes[-1], feature.candidates, 1)
+            # A part that all of a word's candidates have tells nothing, and nor does an amount of 0.
+            _, same = distinct_rows(words[group.owners], group.used)
+            tells = np.bincount(same)[same] != rivals[group.owners]
+            is_needed = np.bincount(group.used, tells) > 0
+            numbers = np.cumsum(is_needed) - 1
+            owners.append(group.owners[tells])
+            used.append((numbers[group.used[tells]] + sum(map(len, sizes))).astype(np.int32))
+            features = [_kept(feature, is_needed, numbers) for feature in group.features]
+            sizes.append(np.zeros(is_needed.sum(), np.int64))
+            for parts, _, _ in features:
+                np.add.at(sizes[-1], parts, 1)
             free = offsets_of(sizes[-1])
             cells.append(np.empty(free[-1], _CELL))
             for parts, own, amounts in features:
-                firsts, numbers = distinct_rows(own)
-                amounts = np.ones(len(own)) if amounts is None else amounts.astype(float)
-                _place(cells[-1], free, parts.astype(np.int64), numbers + columns, amounts)
+                firsts, places = distinct_rows(own)
+                _place(cells[-1], free, parts, places + columns, amounts)
                 keys.append(own[firsts])
                 columns += len(firsts)
         order, offsets = grouped(np.concatenate(owners), len(words))
@@ -111,9 +119,20 @@ class Lessons(NamedTuple):
             offsets_of(np.unique(words, return_counts=True)[1]),
             np.ascontiguousarray(is_right),
             Ragged(np.concatenate(used)[order], offsets),
-            Ragged(np.concatenate(cells), offsets_of(np.concatenate(sizes))),
+            Ragged(np.concatenate(cells), offsets_of(np.concatenate(sizes)).astype(np.int32)),
             np.concatenate(keys),
         )
+
+
+def _kept(
+    feature: Feature, is_needed: np.ndarray, numbers: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    parts, keys, amounts = feature
+    if amounts is None:
+        rows = np.flatnonzero(is_needed[parts])
+        return numbers[parts[rows]], keys[rows], np.ones(len(rows))
+    rows = np.flatnonzero(is_needed[parts] & (amounts != 0))
+    return numbers[parts[rows]], keys[rows], amounts[rows].astype(float)
 
 
 @lean_kernel
@@ -140,16 +159,20 @@ def fit_ranker(batches: Sequence[Lessons], prior: Weights, penalty: float) -> We
     It renumbers the columns of the batches, which are of no further use.
     """
     keys = np.concatenate([prior.keys, *(batch.keys for batch in batches)])
-    firsts, columns = distinct_rows(keys)
-    ends = len(prior.keys) + offsets_of(np.array([len(batch.keys) for batch in batches], int))
-    for batch, start in zip(batches, ends, strict=False):
-        batch.cells.values["column"] = columns[start:][batch.cells.values["column"]]
-    weights = np.zeros(len(firsts), _WEIGHT)
-    weights["value"][: len(prior.keys)] = weights["prior"][: len(prior.keys)] = prior.values
+    keys = keys[np.sort(np.unique(keys, return_index=True)[1])]
+    columns_of = Index(keys).first
+    for batch in batches:
+        batch.cells.values["column"] = columns_of(batch.keys)[batch.cells.values["column"]]
+    weights = np.zeros(len(keys), _WEIGHT)
+    weights["value"][columns_of(prior.keys)] = weights["prior"][columns_of(prior.keys)] = (
+        prior.values
+    )
     random, turn = np.random.default_rng(0), 0
     for rate in (0.0, *RATES):
         for batch in batches:
-            parts, order = len(batch.cells.offsets), random.permutation(len(batch.words) - 1)
+            # Neighbours in memory are quick to read, so the words are shuffled in short runs.
+            parts, words = len(batch.cells.offsets), len(batch.words) - 1
+            order = np.argsort(random.random(words // _RUN + 1).repeat(_RUN)[:words], kind="stable")
             scratch = _Scratch(
                 np.zeros(parts, _PART),
                 np.empty(parts, np.int32),
@@ -165,7 +188,7 @@ def fit_ranker(batches: Sequence[Lessons], prior: Weights, penalty: float) -> We
             weights["squares"] = 1
     values = weights["value"].round(3)
     matters = np.flatnonzero(np.abs(values) >= LEAST_WEIGHT)
-    return Weights(keys[firsts[matters]], values[matters])
+    return Weights(keys[matters], values[matters])
 
 
 @inlined_kernel
@@ -193,8 +216,11 @@ def _score(
 
 
 @inlined_kernel
-def _blame_parts(batch: Lessons, first: int, last: int, scratch: _Scratch) -> None:
-    """Gives each part the slope of the loss: its share of the word, less that of the right ones."""
+def _blame_parts(batch: Lessons, first: int, last: int, scratch: _Scratch) -> float:
+    """Gives each part the slope of the loss: its share of the word, less that of the right ones.
+
+    Returns the share of the wrong candidates.
+    """
     best, best_right, total, total_right = -np.inf, -np.inf, 0.0, 0.0
     for candidate in range(first, last):
         best = max(best, scratch.scores[candidate])
@@ -210,6 +236,7 @@ def _blame_parts(batch: Lessons, first: int, last: int, scratch: _Scratch) -> No
             slope -= np.exp(scratch.scores[candidate] - best_right) / total_right
         for use in range(batch.parts.offsets[candidate], batch.parts.offsets[candidate + 1]):
             scratch.parts[batch.parts.values[use]].slope += slope
+    return 1 - np.exp(best_right - best) * total_right / total
 
 
 @lean_kernel
@@ -225,7 +252,8 @@ def _learn(
     for word in order:
         first, last, turn, count = batch.words[word], batch.words[word + 1], turn + 1, 0
         parts = _score(batch, first, last, weights, scratch, turn)
-        _blame_parts(batch, first, last, scratch)
+        if _blame_parts(batch, first, last, scratch) < LEAST_ERROR and rate > 0:
+            continue
         for number in scratch.own_parts[:parts]:
             slope = scratch.parts[number].slope
             for index in range(batch.cells.offsets[number], batch.cells.offsets[number + 1]):

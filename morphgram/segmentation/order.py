@@ -19,6 +19,7 @@ class Order(NamedTuple):
     role_given_role: np.ndarray  # EDGE indexes the last row and column
     token_given_role: np.ndarray  # by token, with a last 1 for EDGE
     bigrams: np.ndarray
+    is_followed: np.ndarray  # by token; it spares most known words a search of the bigrams
 
 
 def build_order(vocabulary: Vocabulary, boundaries: np.ndarray) -> Order:
@@ -31,10 +32,13 @@ def build_order(vocabulary: Vocabulary, boundaries: np.ndarray) -> Order:
     counts[vocabulary.unknown, ROOT] += vocabulary.new_roots
     bigrams = new_table(len(boundaries) + int(np.count_nonzero(counts)) + 1)
     _count_bigrams(bigrams, boundaries)
+    is_followed = np.zeros(counts.size + 1, bool)
+    is_followed[tokens[:, 0]] = True
     return Order(
         transitions / transitions.sum(axis=1, keepdims=True),
         np.append(counts / np.maximum(counts.sum(axis=0), _PSEUDOCOUNT), 1),
         compacted(bigrams),
+        is_followed,
     )
 
 
@@ -48,6 +52,8 @@ def _count_bigrams(table: np.ndarray, boundaries: np.ndarray) -> None:
 def follows(order: Order, left: int, right: int) -> float:
     """The probability that one token comes next after another."""
     by_role = order.role_given_role[role_of(left), role_of(right)] * order.token_given_role[right]
+    if not order.is_followed[left]:
+        return by_role
     # Novel words are made of unseen pairs, to which the bigram counts alone give too little. So the
     # estimate from roles is averaged in.
     return (by_role + interpolate(order.bigrams, mix(SEED, left), right, by_role)) / 2

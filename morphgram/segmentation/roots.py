@@ -1,7 +1,7 @@
 """The price of an unknown root: a Witten-Bell character trigram model of the known ones."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -17,6 +17,13 @@ BOUNDARY = cast(int, np.int64(0x110000))
 IMPLAUSIBLE_SHARE = 0.0025
 ROOTS_NEEDED_TO_JUDGE = 2000
 
+_RECENT = np.dtype([("key", "i8"), ("logprob", "f8")])
+
+
+class Trigrams(NamedTuple):
+    counts: np.ndarray
+    recent: np.ndarray  # what they last gave, in a row for each hash of three letters
+
 
 class RootModel:
     def __init__(self, roots: Sequence[str]) -> None:
@@ -24,7 +31,7 @@ class RootModel:
         symbols = len(packed.values) + len(roots)
         table = new_table(6 * min(symbols, (len(set("".join(roots))) + 1) ** 3))
         _count_trigrams(table, packed)
-        self.table = compacted(table)
+        self.table = Trigrams(compacted(table), np.zeros(1 << 15, _RECENT))
 
     def logprobs(self, roots: Sequence[str]) -> np.ndarray:
         return _logprobs(self.table, pack_text(roots))
@@ -47,11 +54,19 @@ class RootModel:
 
 
 @inlined_kernel
-def letter_logprob(table: np.ndarray, second_last: int, last: int, letter: int) -> float:
+def letter_logprob(table: Trigrams, second_last: int, last: int, letter: int) -> float:
     bigram = mix(SEED + 1, last)
-    probability = interpolate(table, SEED, letter, 1 / (BOUNDARY + 1))
-    probability = interpolate(table, bigram, letter, probability)
-    return np.log(interpolate(table, mix(bigram, -1 - second_last), letter, probability))
+    trigram = mix(bigram, -1 - second_last)
+    key = mix(trigram, letter)
+    recent = table.recent[key & (len(table.recent) - 1)]
+    if recent.key != key:
+        probability = interpolate(table.counts, SEED, letter, 1 / (BOUNDARY + 1))
+        probability = interpolate(table.counts, bigram, letter, probability)
+        recent.key, recent.logprob = (
+            key,
+            np.log(interpolate(table.counts, trigram, letter, probability)),
+        )
+    return recent.logprob
 
 
 @kernel
@@ -69,7 +84,7 @@ def _count_trigrams(table: np.ndarray, roots: Ragged) -> None:
 
 @inlined_kernel
 def ending_logprob(
-    table: np.ndarray, second_last: int, last: int, letters: np.ndarray, start: int, end: int
+    table: Trigrams, second_last: int, last: int, letters: np.ndarray, start: int, end: int
 ) -> float:
     """The log-probability that a root goes on with `letters[start:end]` and then stops."""
     total = 0.0
@@ -80,7 +95,7 @@ def ending_logprob(
 
 
 @kernel
-def _logprobs(table: np.ndarray, roots: Ragged) -> np.ndarray:
+def _logprobs(table: Trigrams, roots: Ragged) -> np.ndarray:
     letters, offsets = roots
     totals = np.empty(len(offsets) - 1)
     for root in range(len(totals)):

@@ -25,7 +25,7 @@ from morphgram.segmentation.graph import (
     cutoff,
 )
 from morphgram.segmentation.order import Order, follows
-from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
+from morphgram.segmentation.roots import BOUNDARY, Trigrams, ending_logprob, letter_logprob
 from morphgram.segmentation.spelling import (
     Boundary,
     Spelling,
@@ -76,7 +76,7 @@ class MorphemeIndex(NamedTuple):
     endings: np.ndarray
     forms: np.ndarray  # of FORM
     unknown_token: int
-    root_table: np.ndarray
+    root_table: Trigrams
     plausibility: tuple[float, float]
     shortest_stem: int  # of an unknown root, as typed
     edits_are_free: bool  # whether to do without `_is_licensed`

@@ -91,7 +91,7 @@ def build_spelling(
         candidate_rows,
         Ragged((cells % len(edits)).astype(np.int32), offsets_of(np.bincount(cells // len(edits)))),
         np.isin(cells, regular_cells),
-        np.zeros(1 << 15, _RECENT),
+        np.zeros(1 << 16, _RECENT),
     )
 
 

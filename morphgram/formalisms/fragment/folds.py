@@ -15,12 +15,14 @@ from morphgram.segmentation.counting import Aligned
 from morphgram.segmentation.tokens import ROLES
 
 FOLDS = 5
+# No more words of a fold than this are tested.
+MOST_TESTED = 30_000
 
 
 class Plan(NamedTuple):
     """Which words are held out, and so what sort of new word the rankers come to expect."""
 
-    words: int  # folds are taken in turn until they have given this many
+    paths: int  # folds are taken in turn until their words have given this many to compare
     # One in so many roots, and complex bases, leaves its fold with every word built on it.
     roots: int
     bases: int
@@ -47,13 +49,13 @@ def folds_of(whole: Memory, aligned: Aligned, plan: Plan) -> Iterator[Fold]:
         bits[stored.word_trees] for bits in _lots(whole, nodes, subtrees, plan)
     )
     is_sampled = (np.diff(aligned.tokens.offsets) > 2) | (np.arange(len(own)) % plan.shallow == 0)
-    leaving, tested, used = own | of_roots | of_bases, own | of_roots * is_sampled, 0
+    leaving, tested = own | of_roots | of_bases, own | of_roots * is_sampled
     owners = nodes["tree"].copy()
     del nodes
     for fold_bit in 1 << np.arange(FOLDS):
         is_kept, held_out = leaving & fold_bit == 0, np.flatnonzero(tested & fold_bit)
-        if len(held_out) and stored.word_counts[is_kept].any() and used < plan.words:
-            held_out = held_out[:: -(-len(held_out) // plan.words)]
+        if len(held_out) and stored.word_counts[is_kept].any():
+            held_out = held_out[:: -(-len(held_out) // MOST_TESTED)]
             held_out = held_out[by_ending(pack_text([stored.spellings[word] for word in held_out]))]
             rest, numbers = aligned.take(np.flatnonzero(is_kept)).without_unused_forms()
             segmenter = Segmenter(
@@ -66,7 +68,7 @@ def folds_of(whole: Memory, aligned: Aligned, plan: Plan) -> Iterator[Fold]:
                 take_rows(aligned.tokens, held_out),
                 _renumbered(take_rows(stored.trees, stored.word_trees[held_out]), numbers),
             )
-            used += len(held_out)
+            del rest, segmenter, kept
 
 
 def _lots(whole: Memory, nodes: np.ndarray, subtrees: np.ndarray, plan: Plan) -> list[np.ndarray]:

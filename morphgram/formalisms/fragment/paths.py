@@ -77,9 +77,10 @@ class Layout(NamedTuple):
     words: np.ndarray  # each path's word, as a row of `Memory.spellings`
 
 
-def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
+def find_paths(memory: Memory, spellings: Sequence[str], beam: float | None = None) -> Paths:
+    beam = beam or memory.evidence.beam
     segmenter, (readings, choices) = memory.segmenter, memory.readings
-    lattices = segmenter.lattices(spellings, segmenter.vocabulary.alpha == 0, memory.evidence.beam)
+    lattices = segmenter.lattices(spellings, segmenter.vocabulary.alpha == 0, beam)
     arcs, tokens = lattices.arcs, lattices.arcs["token"]
     # A link is an arc with one of its readings.
     counts = choices.offsets[tokens + 1] - choices.offsets[tokens]
@@ -105,7 +106,7 @@ def find_paths(memory: Memory, spellings: Sequence[str]) -> Paths:
             paths,
             taken,
             MAX_PATHS,
-            memory.evidence.beam + _LEEWAY,
+            beam + _LEEWAY,
         )
     ]
     ends = np.append(0, paths["end"])

@@ -17,7 +17,7 @@ from corpora_tools.records import Entry
 from morphgram.arrays.keys import row_keys, text_keys
 from morphgram.arrays.loglinear import Weights
 from morphgram.arrays.ragged import Ragged
-from morphgram.arrays.ranking import fit_ranker
+from morphgram.arrays.ranking import Lessons, fit_ranker
 from morphgram.formalisms.fragment.fitting import FEWEST_WORDS, PATH_PENALTY, division_lessons
 from morphgram.formalisms.fragment.folds import FOLDS
 from morphgram.models.word import GUESSED, TrainingData
@@ -48,7 +48,8 @@ def learn_weights(
     first = grammar(of(given), None)
     if len(given) < FEWEST_WORDS:
         return first.path_weights_, first.tree_weights_
-    lots, lessons = text_keys(script.keys(entry.word for entry in given)) % FOLDS, []
+    lessons: list[Lessons] = []
+    lots = text_keys(script.keys(entry.word for entry in given)) % FOLDS
     folds = min(FOLDS, -(-ENOUGH_WORDS * FOLDS // len(given)))
     for fold in range(folds):
         log.info(
@@ -61,5 +62,5 @@ def learn_weights(
             guessed = grammar(of(kept), first).guess_trees(plain)
             memory, leaves = grammar(of(kept + guessed), first).memory, Leaves.of(held_out)
             right = row_keys(Ragged(text_keys(script.keys(leaves.forms)), leaves.offsets))
-            lessons.append(division_lessons(memory, [entry.word for entry in held_out], right))
+            lessons.extend(division_lessons(memory, [entry.word for entry in held_out], right))
     return fit_ranker(lessons, first.path_weights_, PATH_PENALTY), first.tree_weights_
