@@ -13,7 +13,9 @@ from corpora_tools.records import Entry
 from corpora_tools.trees import (
     MAX_DEPTH,
     MAX_WORD_LENGTH,
+    NO_CATEGORY,
     SEGMENTED,
+    UNSEGMENTED,
     Node,
     from_nltk,
     is_root,
@@ -26,6 +28,7 @@ AFFIX_LABELS = frozenset(
 WRAPPER_LABELS = frozenset(["", "ROOT", "TOP"])
 MAX_MORPHEMES = 50
 
+_LISTED = frozenset([UNSEGMENTED])
 _ZERO_MORPHEMES = ("Ø", "∅")
 _LABEL = re.compile(r"\(\s*((?:[^\s()\\]++|\\.)*+)")
 # Likeness is the share of letters that a word and its leaves have in common.
@@ -95,6 +98,14 @@ def segmented_entry(
     checked_word("".join(morphemes), node)
     word = word or "".join(form for form in morphemes if form not in _ZERO_MORPHEMES)
     return Entry(checked_word(word, node), node, source=source, line=line)
+
+
+def listed_entry(
+    word: str, frequency: float | None, source: str | None = None, line: int | None = None
+) -> Entry:
+    """An entry for a word of a plain list."""
+    node = (NO_CATEGORY, word)
+    return Entry(checked_word(word, node), node, frequency, None, _LISTED, source, line)
 
 
 def as_node(tree: Any) -> Node:

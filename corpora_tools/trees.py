@@ -22,9 +22,14 @@ MAX_WORD_LENGTH = 200
 PREFIX, ROOT, SUFFIX = range(3)
 
 
-# The label of a word that is divided but has no tree yet, as in ("", "un", "kind", "ness"); and of
-# one that is not even divided. No treebank can have either.
-SEGMENTED, UNSEGMENTED = "", " "
+# The label of a word that is divided but has no tree yet: ("", "un", "kind", "ness").
+SEGMENTED = ""
+# The label of a word from a plain list, and the flag of its entry.
+NO_CATEGORY, UNSEGMENTED = "X", "unsegmented"
+
+
+def is_segmented(node: Node) -> bool:
+    return node[0] == SEGMENTED and all(isinstance(child, str) for child in node[1:])
 
 
 def is_root(node: Node) -> bool:

@@ -29,7 +29,7 @@ is_example_table = having("analyzed_word")
 
 _FIELD = re.compile(r"^[ \t]*\\(\S+)(.*(?:\n(?![ \t]*\\).*\S.*)*)", re.MULTILINE)
 _PUNCTUATION = '.,;"“”„«»()[]…¿¡—'
-# These are letters in a file that has them within morphemes: a length mark, a glottal stop, a click.
+# These are letters in a file that has them within words: a length mark, a glottal stop, a click.
 _PERHAPS_LETTERS = ":?!"
 _BOUNDARY = re.compile("[-=]")
 # Toolbox writes an affix apart from its host, with the hyphen on that side: `un- kind -ness`.
@@ -58,7 +58,7 @@ def tier_entries(document: Document, tally: Tally) -> list[Entry]:
 
 def example_entries(table: Table, tally: Tally) -> list[Entry]:
     """The same for a CLDF table, in which tabs part the words of a cell."""
-    languages = sorted(set(filter(None, table.optional("language_id"))))
+    languages = sorted({name.lower() for name in table.optional("language_id") if name})
     if len(languages) > 1:
         listed = ", ".join(languages[:5])
         problem = f"has examples of {len(languages):,} languages ({listed}); keep the rows of one"
@@ -85,9 +85,8 @@ def example_entries(table: Table, tally: Tally) -> list[Entry]:
 def _tiered_examples(document: Document) -> Iterator[Example]:
     text = document.text
     present = {marker.lower() for marker in re.findall(r"(?m)^[ \t]*\\(\S+)", text)}
-    tiers = {
-        next((m for m in markers if m in present), None): name for name, markers in MARKERS.items()
-    }
+    used = {name: [m for m in markers if m in present] for name, markers in MARKERS.items()}
+    tiers = {markers[0]: name for name, markers in used.items() if markers}
     if "morphemes" not in tiers.values():
         raise InputError(
             "glossed text needs a tier of morphemes, marked \\m or \\mb, "

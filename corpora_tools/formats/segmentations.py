@@ -18,7 +18,6 @@ from corpora_tools.io.tally import Tally
 from corpora_tools.records import Entry
 from corpora_tools.sequences import split_gloss
 from corpora_tools.shapes import segmented_entry
-from corpora_tools.spacing import mostly_spaced
 from corpora_tools.trees import leaves
 
 log = logging.getLogger(__name__)
@@ -26,9 +25,10 @@ log = logging.getLogger(__name__)
 EXPECTED = "words with their morphemes, as in `unkind`, a tab, `un+kind`"
 # `morphemes` is what our own commands call the column.
 _COLUMNS = ("segmentation", "morphemes")
-# Lines with no word beside them are segmentations if this share has a boundary. A list of plain
-# words has fewer: 2% of the words in SIGMORPHON's English file have a hyphen.
-_DIVIDED_SHARE = 0.2
+# With no header, a file holds segmentations if this share of its rows has the boundary. Plain words
+# have hyphens too: 2% of those in SIGMORPHON's English file.
+_DIVIDED_SHARE = {"@@": 0.0, "+": 0.05, "-": 0.3, "=": 0.3, " ": 0.05}
+_SAMPLED_ROWS = 2000
 _SIGMORPHON_CLASS = re.compile(r"[01]{1,3}")
 
 
@@ -63,34 +63,41 @@ def find_segmentations(document: Document) -> Table | None:
 
 def with_headings(rows: Table) -> Table | None:
     """The rows of `headless_table` as segmentations, if that is what they are."""
-    first, second = rows.columns[:2]
-    if not any(second):
-        parts = [cell.partition(" ") for cell in first]
-        if _are_annotations(parts):
-            first, second = [word for word, _, _ in parts], [rest.strip() for _, _, rest in parts]
-    columns = {"word": first, "segmentation": second} if any(second) else {"segmentation": first}
-    cells = columns["segmentation"]
-    boundary = _boundary(cells)
-    share = sum(boundary in cell for cell in cells) / len(cells)
-    if (
-        share == 0 if any(second) else boundary == " " or share < _DIVIDED_SHARE
-    ) and boundary != "@@":
+    words, cells, counts, glosses = rows.columns
+    if not any(cells):  # morphemes alone; or Morfessor's word, a space, and morphemes
+        parts = [cell.partition(" ") for cell in words]
+        split = [word for word, _, _ in parts], [rest.strip() for _, _, rest in parts]
+        words, cells = split if _divides(*split) else (cells, words)
+    elif _divides(cells, words):
+        words, cells = cells, words
+    if not _divides(words, cells):
         return None
-    counts = list(filter(None, rows.columns[2]))
+    columns = {"word": words, "segmentation": cells, "frequency": counts, "gloss": glosses}
     # SIGMORPHON's third column is a class such as 010, which a spreadsheet shortens to 10.
-    if counts and not (boundary == "@@" and all(map(_SIGMORPHON_CLASS.fullmatch, counts))):
-        columns["frequency"] = rows.columns[2]
-    if any(rows.columns[3]):
-        columns["gloss"] = rows.columns[3]
-    return Table(rows.name, list(columns), list(columns.values()), rows.lines, rows.delimiter)
+    if _boundary(cells) == "@@" and all(map(_SIGMORPHON_CLASS.fullmatch, filter(None, counts[1:]))):
+        del columns["frequency"]
+    columns = {name: column for name, column in columns.items() if any(column)}
+    table = Table(rows.name, list(columns), list(columns.values()), rows.lines, rows.delimiter)
+    is_heading = words[0] and cells[0].isalpha() and cells[0][0].lower() != words[0][0].lower()
+    if is_heading:
+        log.info("%s: passed over the header", rows.name)
+    return table.select(range(1, len(table))) if is_heading else table
 
 
-def _are_annotations(parts: list[tuple[str, str, str]]) -> bool:
-    """Whether each line is a word, a space and its morphemes, rather than a phrase or sounds."""
-    repeating = sum(
-        len(word) > 1 and rest[:1].lower() == word[:1].lower() for word, _, rest in parts
-    )
-    return 2 * repeating > len(parts) and not mostly_spaced(map("".join, parts))
+def _divides(words: list[str], cells: list[str]) -> bool:
+    """Whether the cells are the words divided, and not their translations, lemmas or sounds."""
+    step = len(words) // _SAMPLED_ROWS + 1
+    pairs = [(w.lower(), c.lower()) for w, c in zip(words[::step], cells[::step], strict=True)]
+    boundary = _boundary([cell for _, cell in pairs])
+    divided = [(word, cell) for word, cell in pairs if cell.count(boundary) > word.count(boundary)]
+    if len(divided) <= _DIVIDED_SHARE[boundary] * len(pairs):
+        return False
+    if boundary == " ":
+        forms = [(word, cell.partition(",")[0].split()) for word, cell in divided]
+        alike = sum("".join(own) == word and len(own) < len(word) for word, own in forms)
+    else:
+        alike = sum(cell.lstrip("@")[:1] == word[:1] or not word for word, cell in divided)
+    return boundary == "@@" or 2 * alike > len(divided)
 
 
 def _boundary(cells: Sequence[str]) -> str:
@@ -100,7 +107,7 @@ def _boundary(cells: Sequence[str]) -> str:
     counts = {sign: sum(sign in cell for cell in cells) for sign in "+- ="}
     # Spaces may pad either sign, and a + is far less likely than a hyphen to be a letter.
     counts["+"] *= 4
-    counts[" "] -= sum(" - " in cell for cell in cells) / 2
+    counts[" "] -= sum(" - " in cell for cell in cells) // 2
     return max(counts, key=counts.__getitem__)
 
 
@@ -149,7 +156,7 @@ def _morphemes(analysis: str, boundary: str, word: str | None) -> list[str]:
 
 def _refuse_two_boundaries(table: Table, cells: list[str | None]) -> None:
     rows = [row for row, cell in enumerate(cells) if "-" in (cell or "")]
-    if len(rows) >= max(2, _DIVIDED_SHARE * len(cells)):
+    if len(rows) >= max(2, _DIVIDED_SHARE["-"] * len(cells)):
         problem = "both + and - are common, so it is not clear whether a hyphen is a boundary"
         raise table.error(f"{problem}. Put each word in a column before its morphemes", rows[0])
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 
 from corpora_tools.errors import InputError
 from corpora_tools.io.cells import unguard
@@ -9,16 +10,17 @@ from corpora_tools.io.columns import Table, having
 from corpora_tools.io.delimited import is_comment, split_rows
 from corpora_tools.io.files import Document
 from corpora_tools.io.numerals import is_number
-from corpora_tools.io.tables import find_table
+from corpora_tools.io.tables import find_table, table_of_rows
 from corpora_tools.io.tally import Tally
 from corpora_tools.records import Entry
-from corpora_tools.shapes import checked_word
+from corpora_tools.shapes import listed_entry
 from corpora_tools.spacing import mostly_spaced
-from corpora_tools.trees import UNSEGMENTED
 
 log = logging.getLogger(__name__)
 
+HEADER = ["word", "second", "frequency", "third"]
 _SAMPLED_ROWS = 200
+_MARKUP = re.compile(r'[{<]|\[\s*(?:[{"]|$)')
 _COUNT_FIRST, _COUNT_LAST = re.compile(r"(\d[\d.,]*) +(\S.*)"), re.compile(r"(.*\S) +(\d[\d.,]*)")
 
 
@@ -30,6 +32,11 @@ def headless_table(document: Document) -> Table | None:
     rows, lines, delimiter = _rows(document)
     if not rows:
         return None
+    filled = [sum(map(bool, row)) for row in rows[:_SAMPLED_ROWS]]
+    titles = next((n for n, count in enumerate(filled) if count > 1), 0)
+    if titles and min(filled[titles:]) > 1 and all(" " in "".join(row) for row in rows[:titles]):
+        log.info("%s: passed over %d line(s) above the rows", document.name, titles)
+        rows, lines = rows[titles:], lines[titles:]
     width = max(map(len, rows))
     if width > 8:
         return None
@@ -43,12 +50,13 @@ def headless_table(document: Document) -> Table | None:
         return None
     nothing = [""] * len(rows)
     first, second, third = [*texts, nothing, nothing][:3]
-    columns = [first, second, counts[0] if counts else nothing, third]
-    return Table(document.name, ["word", "", "frequency", ""], columns, lines, delimiter)
+    rows = list(map(list, zip(first, second, counts[0] if counts else nothing, third, strict=True)))
+    return table_of_rows(document.name, [HEADER, *rows], [0, *lines], delimiter) or None
 
 
 def _rows(document: Document) -> tuple[list[list[str]], list[int], str | None]:
     """The rows that hold data, their lines, and the delimiter."""
+    lines: Sequence[int]
     if document.is_workbook:
         from corpora_tools.io.workbooks import read_sheets
 
@@ -105,7 +113,7 @@ def find_word_list(document: Document) -> Table | None:
     if (table := find_table(document, is_header)) is not None:
         return table
     rows = headless_table(document)
-    if rows is None or any(rows.columns[1]):
+    if rows is None or any(rows.columns[1]) or _MARKUP.match(rows.columns[0][0]):
         return None
     is_table = document.is_workbook or document.suffix in (".csv", ".tsv")
     if is_table and rows.columns[0][0].lower() in ("word", "words") and not rows.columns[2][0]:
@@ -130,10 +138,8 @@ def listed_entries(table: Table, tally: Tally) -> list[Entry]:
         try:
             if not word:
                 raise InputError("the row has no word")
-            node = (UNSEGMENTED, word)
-            entry = Entry(checked_word(word, node), node, frequency, source=table.name, line=line)
-            entry.pronunciation = None if sound == "NA" else sound
-            entries.append(entry)
+            entries.append(listed_entry(word, frequency, table.name, line))
+            entries[-1].pronunciation = None if sound == "NA" else sound
         except InputError as error:
             tally.broken(error, line)
     return entries

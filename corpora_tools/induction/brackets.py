@@ -1,7 +1,7 @@
 """The order in which a word's prefixes, suffixes and further roots attach.
 
 The outer of a prefix and a suffix is the one without which the rest is also found in other words:
-readable is, and unread seldom, so un- attaches after -able. All the words with the two affixes vote,
+readable is, and unread seldom, so un- attaches after -able. All words with the two affixes vote,
 so that they are bracketed alike. Where they cannot tell, the suffix is outside.
 """
 
@@ -89,7 +89,8 @@ class _Votes:
                 for_prefix = rest in following or preceding.get(rest) == _SEVERAL
                 for_suffix = following[word[: end - 1]] == _SEVERAL
                 votes[_left(word, own, 0, edges[1]), word[end - 1]].append(for_prefix - for_suffix)
-        by_prefix, by_suffix = defaultdict(list), defaultdict(list)
+        by_prefix: defaultdict[int, list[int]] = defaultdict(list)
+        by_suffix: defaultdict[int, list[int]] = defaultdict(list)
         for (prefix, suffix), cast in votes.items():
             by_prefix[prefix] += cast
             by_suffix[suffix] += cast

@@ -10,8 +10,8 @@ import numpy as np
 from corpora_tools.induction.brackets import COMPOUND, Nodes
 from corpora_tools.trees import ROOT
 
-# The chart's time grows with the classes. More than these predicted held-out Czech, Mongolian and
-# Tsez words little better.
+# With fewer, many held-out Czech and Tsez words were grammatical with their suffixes reversed. With
+# more, fewer were grammatical as they are.
 MOST_ROOT_CLASSES, MOST_WORD_CLASSES = 8, 16
 # Classes are merged from the commonest items alone, and known by the commonest things that follow.
 _SEEDS, _SEQUELS = 120, 150
@@ -59,7 +59,7 @@ def _cluster(counts: np.ndarray, most: int) -> np.ndarray:
     prior = _PRIOR_WEIGHT * counts.sum(axis=0) / counts.sum()
     seeds = np.argsort(-counts.sum(axis=1), kind="stable")[:_SEEDS]
     totals = _merged(counts[seeds], prior, most)
-    sizes = np.ones(len(totals))
+    sizes: np.ndarray = np.ones(len(totals))
     for _ in range(_ROUNDS):
         smoothed = totals + prior
         fits = counts @ np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).T + np.log(sizes)

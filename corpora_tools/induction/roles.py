@@ -19,10 +19,11 @@ _LONGEST = 8
 # In nats, the first guess's liking for a root's doubled length, and for a gloss in lower case.
 # Chosen on the English and Italian treebanks with their trees removed, and on glossed Tsez.
 _LENGTH_WEIGHT, _GLOSS_WEIGHT = 1.0, 4.0
-# An affix of this many letters is a root if it is one elsewhere this often, for each use as an affix.
+# An affix of this many letters is a root if it has this many uses as one for each as an affix.
 _SHORTEST_IN_COMPOUND, _ROOT_SHARE = 3, 0.2
 # Unless this share of such affixes are roots too, they are homophones by chance.
 _BEYOND_CHANCE = 0.3
+# If a smaller share of the words has a prefix, that share is discounted.
 _FEW_PREFIXED = 0.1
 _EDGE = 3
 _ALLOWED = np.zeros((4, 4))

@@ -16,7 +16,7 @@ from corpora_tools.formats.segmentations import (
     with_aligned_glosses,
     with_headings,
 )
-from corpora_tools.formats.word_lists import find_word_list, listed_entries
+from corpora_tools.formats.word_lists import HEADER, find_word_list, listed_entries
 from corpora_tools.io.cells import as_text, unquote
 from corpora_tools.io.columns import Table, having
 from corpora_tools.io.files import Document, clean_text, collector_paused
@@ -27,7 +27,7 @@ from corpora_tools.penn import parse_tree, parse_trees, split_trees
 from corpora_tools.readers.sources import Source, open_source, require_table
 from corpora_tools.records import Entry
 from corpora_tools.shapes import Shape, as_node, check_trees, checked_word, segmented_entry
-from corpora_tools.trees import MAX_WORD_LENGTH, SEGMENTED, UNSEGMENTED
+from corpora_tools.trees import MAX_WORD_LENGTH, UNSEGMENTED, is_segmented
 
 _EXPECTED = (
     "a treebank (bracketed trees, or a table with `word` and `tree` columns), "
@@ -54,9 +54,9 @@ def read_treebank(
 ) -> list[Entry]:
     """The entries of a treebank, a CELEX, MorphyNet or treeseg file, or a data set.
 
-    Segmented words and glossed text get inferred trees. Without `infer` they keep rows of
-    morphemes, under the label `trees.SEGMENTED`. With `word_lists` a plain list is read too, and its
-    words have the label `trees.UNSEGMENTED`.
+    Segmented words and glossed text get inferred trees. Without `infer` they keep their rows of
+    morphemes, under an empty label. With `word_lists` a plain list is read too: each word is a
+    root, flagged as unsegmented.
 
     `source` may also be a DataFrame, or hold entries, `nltk.Tree`s, bracketed strings,
     (word, tree[, frequency]) tuples, `+` words or (word, list of morphemes) tuples.
@@ -75,14 +75,13 @@ def read_treebank(
         source = [source]
     with collector_paused():
         entries = _entries(open_source(source, encoding), Shape(affix_labels), skip_broken, report)
-        labels = {entry.node[0] for entry in entries}
-        if UNSEGMENTED in labels and not word_lists:
+        if entries and UNSEGMENTED in entries[0].flags and not word_lists:
             raise InputError(_NEEDS_MORPHEMES, entries[0].source)
-        if SEGMENTED in labels and infer:
+        if infer and (flat := [entry for entry in entries if is_segmented(entry.node)]):
             from corpora_tools.induction import infer_trees
 
-            inferred = iter(infer_trees([e for e in entries if e.node[0] == SEGMENTED]))
-            return [next(inferred) if e.node[0] == SEGMENTED else e for e in entries]
+            inferred = iter(infer_trees(flat))
+            return [next(inferred) if is_segmented(entry.node) else entry for entry in entries]
         return entries
 
 
@@ -122,7 +121,9 @@ def _entries(
 
 
 def _table_of_strings(words: list[str]) -> Table:
-    rows = Table.from_columns("the words", [("word", words), *[("", [""] * len(words))] * 3])
+    rows = Table.from_columns(
+        "the words", zip(HEADER, [words, *[[""] * len(words)] * 3], strict=True)
+    )
     return with_headings(rows) or rows
 
 

@@ -96,7 +96,7 @@ class Lessons(NamedTuple):
         sizes: list[np.ndarray] = []
         rivals = np.bincount(words)[words]
         for group in groups:
-            # A part that all of a word's candidates have tells nothing, and nor does an amount of 0.
+            # A part that all of a word's candidates have tells nothing.
             _, same = distinct_rows(words[group.owners], group.used)
             tells = np.bincount(same)[same] != rivals[group.owners]
             is_needed = np.bincount(group.used, tells) > 0

@@ -13,7 +13,7 @@ import numpy as np
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.files import collector_paused
-from corpora_tools.trees import MAX_WORD_LENGTH, SEGMENTED, Node, leaves
+from corpora_tools.trees import MAX_WORD_LENGTH, Node, is_segmented, leaves
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.api.parsing import default_parser
 from morphgram.arrays.table import Table, to_frame
@@ -124,8 +124,7 @@ def _read_gold(gold: Any, encoding: str | None, skip: bool) -> tuple[list[str], 
     if not entries:
         raise InputError("there are no gold trees")
     return [entry.word for entry in entries], [
-        Analysis(leaves(e.node), None if e.node[0] == SEGMENTED else e.node, e.gloss)
-        for e in entries
+        Analysis(leaves(e.node), None if is_segmented(e.node) else e.node, e.gloss) for e in entries
     ]
 
 
@@ -164,9 +163,9 @@ def _analyse(
             for word, joined in zip(batch, model.segment(batch), strict=True):
                 found[word] = Analysis(Vocabulary.split(joined) if joined else [], None)
     if with_glosses and (glosser := model.glosser):
-        for word, (forms, node, _) in found.items():
-            gloss = glosser.gloss_tree(node) if node else glosser.gloss(forms)
-            found[word] = Analysis(forms, node, gloss)
+        for word, (forms, tree, _) in found.items():
+            gloss = glosser.gloss_tree(tree) if tree else glosser.gloss(forms)
+            found[word] = Analysis(forms, tree, gloss)
     return [found.get(word, Analysis([], None)) for word in words]
 
 

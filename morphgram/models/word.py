@@ -16,6 +16,7 @@ from corpora_tools.errors import InputError, OptionError
 from corpora_tools.io.files import collector_paused
 from corpora_tools.named import read_lexicon
 from corpora_tools.records import Entry
+from corpora_tools.shapes import listed_entry
 from corpora_tools.text import Case, case_of
 from corpora_tools.training_data import word_inputs
 from corpora_tools.trees import UNSEGMENTED
@@ -170,7 +171,7 @@ class WordModel(Model):
             data = data.written_one_way()
             self.start_fitting(source, len(data.entries))
             self.segmenter_ = data.segmenter_counts()
-            if all(entry.node[0] == UNSEGMENTED for entry in data.entries):
+            if all(UNSEGMENTED in entry.flags for entry in data.entries):
                 self.training_["unsegmented"] = True
             if data.words:
                 self.training_["plain_words"] = sum(GUESSED in e.flags for e in data.entries)
@@ -180,23 +181,22 @@ class WordModel(Model):
         return self
 
     def _with_words(self, data: TrainingData, listed: list[Entry]) -> TrainingData:
+        """The data and the listed words that it lacks, with the trees that a parser guesses."""
         spellings = [entry.word for entry in chain(data.entries, listed)]
         script = Script(data.case or case_of(spellings), ())
-        seen, new = set(script.lower_all(entry.word for entry in data.entries)), {}
+        seen = set(script.lower_all(entry.word for entry in data.entries))
+        new: dict[str, Entry] = {}
         for word, entry in zip(script.lower_all(e.word for e in listed), listed, strict=True):
             if word not in seen:
-                own = new.setdefault(
-                    word,
-                    replace(entry, word=word, node=(UNSEGMENTED, word), frequency=None, gloss=None),
-                )
+                own = new.setdefault(word, listed_entry(word, None, entry.source, entry.line))
+                own.pronunciation = own.pronunciation or entry.pronunciation
                 if entry.frequency is not None:
                     own.frequency = (own.frequency or 0) + entry.frequency
         data, added = replace(data, case=script.case, words=spellings), list(new.values())
         entry_weights(data.entries + added, self.weighting)  # fails before the long work, if at all
-        if added and data.entries[0].node[0] != UNSEGMENTED:
+        if added and UNSEGMENTED not in data.entries[0].flags:
             parser: Any = formalism("fragment")()
-            guessed = {entry.word: entry for entry in parser.fit_records(data).guess_trees(added)}
-            added = [guessed.get(entry.word, entry) for entry in added]
+            added = parser.fit_records(data).guess_trees(added)
         entries = data.entries + added
         return replace(data, entries=entries, weights=entry_weights(entries, self.weighting))
 

@@ -108,9 +108,7 @@ def test_graphone_probabilities_sum_to_one_in_every_context(words):
         assert sum(probability(context, g) for g in range(5)) == pytest.approx(1)
 
 
-def test_a_treebank_without_ipa_is_refused():
-    with pytest.raises(mg.InputError, match="`pronunciation` column"):
-        mg.train("syllable", rewritten(lambda text: None))
+def test_pronunciations_that_are_not_ipa_are_refused():
     with pytest.raises(mg.InputError, match="must be in IPA"):
         mg.train("syllable", rewritten(str.upper))
 

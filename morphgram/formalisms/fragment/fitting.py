@@ -13,7 +13,7 @@ from morphgram.arrays.ragged import take_rows
 from morphgram.arrays.ranking import Lessons, fit_ranker, teaches
 from morphgram.formalisms.fragment import forest, path_features
 from morphgram.formalisms.fragment.folds import Fold, Plan, folds_of
-from morphgram.formalisms.fragment.memory import Evidence, Memory
+from morphgram.formalisms.fragment.memory import Memory, Setup
 from morphgram.formalisms.fragment.paths import find_paths
 from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.counting import Aligned
@@ -32,8 +32,8 @@ BATCH_WORDS = 2000
 # `wugs` serves the English default, which must be quick. Its narrower beam cost 0.1% of held-out
 # English words, and the letters at the cuts gained it nothing.
 PLANS = {
-    "learned": Plan(paths=230_000, roots=16, bases=8, shallow=1, evidence=Evidence(has_cuts=True)),
-    "wugs": Plan(paths=400_000, roots=1, bases=2, shallow=8, evidence=Evidence(beam=6.5)),
+    "learned": Plan(paths=230_000, roots=16, bases=8, shallow=1, setup=Setup(has_cuts=True)),
+    "wugs": Plan(paths=400_000, roots=1, bases=2, shallow=8, setup=Setup(beam=7.0)),
 }
 
 
@@ -74,7 +74,7 @@ def _lessons(whole: Memory, aligned: Aligned, plan: Plan) -> tuple[list[Lessons]
 
 def division_lessons(memory: Memory, spellings: list[str], right: np.ndarray) -> Iterator[Lessons]:
     """`right` has the key of each word's own morphemes."""
-    beam = min(memory.evidence.beam, QUICK_BEAM if len(spellings) > MANY_WORDS else np.inf)
+    beam = min(memory.setup.beam, QUICK_BEAM if len(spellings) > MANY_WORDS else np.inf)
     for batch in _batches(len(spellings)):
         paths = find_paths(memory, [spellings[word] for word in batch.tolist()], beam)
         is_right = paths.keys == right[batch][paths.words]

@@ -8,7 +8,7 @@ import numpy as np
 
 from morphgram.arrays.ragged import Ragged, by_ending, pack_rows, pack_text, take_rows
 from morphgram.formalisms.fragment.grammar import Fragments
-from morphgram.formalisms.fragment.memory import Evidence, Memory
+from morphgram.formalisms.fragment.memory import Memory, Setup
 from morphgram.formalisms.fragment.storage import Stored, nodes_of
 from morphgram.segmentation import Segmenter
 from morphgram.segmentation.counting import Aligned
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
     bases: int
     # Of the words that leave with their root, one in so many is tested if it has under two affixes.
     shallow: int
-    evidence: Evidence
+    setup: Setup
 
 
 class Fold(NamedTuple):
@@ -63,7 +63,7 @@ def folds_of(whole: Memory, aligned: Aligned, plan: Plan) -> Iterator[Fold]:
             )
             kept = _kept(fragments, owners, subtrees, is_kept, numbers, segmenter)
             yield Fold(
-                Memory(kept, whole.lexicon, segmenter, whole.evidence),
+                Memory(kept, whole.lexicon, segmenter, whole.setup),
                 [stored.spellings[word] for word in held_out.tolist()],
                 take_rows(aligned.tokens, held_out),
                 _renumbered(take_rows(stored.trees, stored.word_trees[held_out]), numbers),
@@ -72,7 +72,7 @@ def folds_of(whole: Memory, aligned: Aligned, plan: Plan) -> Iterator[Fold]:
 
 
 def _lots(whole: Memory, nodes: np.ndarray, subtrees: np.ndarray, plan: Plan) -> list[np.ndarray]:
-    """As bits, the folds that each tree leaves alone, with its roots, and with its complex bases."""
+    """As bits, the folds that each tree leaves alone, with its roots, and with complex bases."""
     leaves = whole.fragments.leaves
     turn, number = np.divmod(np.abs(whole.yield_keys(leaves)), FOLDS)
     is_root = np.diff(leaves.offsets) == 1

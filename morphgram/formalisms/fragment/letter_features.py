@@ -1,4 +1,4 @@
-"""Evidence for divisions that needs no trees: the letters at each cut, and a list of plain words."""
+"""Optional evidence for divisions: the letters at each cut, and a list of plain words."""
 
 from collections.abc import Iterator
 
@@ -46,7 +46,7 @@ def _of_cuts(letters: Ragged, words: np.ndarray, places: np.ndarray) -> Iterator
 
 def of_listed_words(memory: Memory, layout: Layout, steps: np.ndarray) -> Iterator[Feature]:
     """Whether a step's root, and the word up to its end, are other words of the plain list."""
-    paths, letters, symbols, before, after, _ = layout
+    paths, letters, symbols, _, after, _ = layout
     arcs, last = paths.arcs[paths.steps.values[steps]], paths.readings.offsets[steps + 1] - 1
     own, start = row_keys(letters)[arcs["word"]], letters.offsets[arcs["word"]]
     roles, is_edited = paths.readings.values[last] % ROLES, arcs["edit"] != NO_EDIT

@@ -42,8 +42,8 @@ def magnitude(counts: np.ndarray) -> np.ndarray:
     return np.frexp(np.floor(counts))[1]
 
 
-class Evidence(NamedTuple):
-    """The optional sorts of evidence that a model's weights were learned with."""
+class Setup(NamedTuple):
+    """The search and the optional features with which a model's weights were learned."""
 
     has_cuts: bool = False  # the letters at each cut
     beam: float = BEAM  # of the search for divisions
@@ -77,9 +77,9 @@ class Memory:
     """Numbers forms as the vocabulary does, and then the other spellings and lexicon forms."""
 
     def __init__(
-        self, fragments: Fragments, lexicon: Lexicon, segmenter: Segmenter, evidence: Evidence
+        self, fragments: Fragments, lexicon: Lexicon, segmenter: Segmenter, setup: Setup
     ) -> None:
-        self.evidence = evidence
+        self.setup = setup
         self.fragments, self.lexicon, self.morphemes = fragments, lexicon, segmenter
         vocabulary, stored = segmenter.vocabulary, fragments.stored
         self.script, numbers = segmenter.script, dict(vocabulary.index)
@@ -130,7 +130,7 @@ class Memory:
 
     @cached_property
     def plain_words(self) -> Index:
-        return Index(self.evidence.plain_words)
+        return Index(self.setup.plain_words)
 
     def would_erode(self, tokens: np.ndarray, edits: np.ndarray) -> np.ndarray:
         """Whether an edit to a known word halves its last morpheme, as it never has before.

@@ -22,7 +22,7 @@ from morphgram.formalisms.fragment.divisions import Divisions, chart_divisions, 
 from morphgram.formalisms.fragment.forest import grow, ranked_trees
 from morphgram.formalisms.fragment.grammar import Fragments
 from morphgram.formalisms.fragment.lexicon import Lexicon, recast
-from morphgram.formalisms.fragment.memory import Evidence, Memory
+from morphgram.formalisms.fragment.memory import Memory, Setup
 from morphgram.formalisms.fragment.results import (
     ATTESTED_SHARE,
     best_rows,
@@ -58,12 +58,12 @@ class FragmentGrammar(ParsingModel):
         stored, entries = store(data, self.vocabulary, rules.categories)
         self.rules_, self.stored_ = rules.to_state(), stored._asdict()
         plan = fitting.PLANS.get(self.reranker)
-        evidence = fitting.PLANS["wugs"].evidence if self.reranker == "english" else Evidence()
+        setup = fitting.PLANS["wugs"].setup if self.reranker == "english" else Setup()
         if plan:
             listed = np.unique(text_keys(self.segmenter.script.keys(data.words)))
-            evidence = plan.evidence._replace(plain_words=listed)
-        self.evidence_ = evidence._asdict()
-        if plan and any(GUESSED in entry.flags for entry in data.entries):
+            setup = plan.setup._replace(plain_words=listed)
+        self.setup_ = setup._asdict()
+        if plan and data.words and any(GUESSED in entry.flags for entry in data.entries):
             weights = unsegmented.learn_weights(data, self.segmenter.script, self._of_kind)
         elif plan:
             weights = fitting.learn_weights(self.memory, data.aligned.take(entries), plan)
@@ -78,26 +78,23 @@ class FragmentGrammar(ParsingModel):
         model = FragmentGrammar(alpha=self.alpha, reranker="none" if ranked_as else self.reranker)
         model.fit_records(data)
         if ranked_as:
-            model.path_weights_, model.tree_weights_ = (
-                ranked_as.path_weights_,
-                ranked_as.tree_weights_,
-            )
-            model.evidence_ = ranked_as.evidence_
+            for name in ("path_weights_", "tree_weights_", "setup_"):
+                setattr(model, name, getattr(ranked_as, name))
         return model
 
     def guess_trees(self, words: Sequence[Entry]) -> list[Entry]:
-        """Plain words with their best trees, for a model to learn from. One may have none."""
-        found = self.parse_spellings([entry.word for entry in words], 1)
-        return [
-            replace(words[word], node=node, flags=frozenset([GUESSED]))
-            for word, node in zip(found.words.tolist(), found.nodes(), strict=True)
-        ]
+        """Plain words with their best trees, to learn from. One that has none stays as it is."""
+        found, flags = (
+            self.parse_spellings([entry.word for entry in words], 1),
+            frozenset([GUESSED]),
+        )
+        trees = dict(zip(found.words.tolist(), found.nodes(), strict=True))
+        return [replace(e, node=trees.get(n, e.node), flags=flags) for n, e in enumerate(words)]
 
-    @classmethod
-    def migrate(cls, version: int, settings: dict[str, Any], state: dict[str, Any]) -> None:
-        super().migrate(version, settings, state)
-        if version == 1:
-            state["evidence_"] = Evidence()._asdict()
+    @property
+    def setup(self) -> Setup:
+        """A model of format 1 saved none."""
+        return Setup(**getattr(self, "setup_", {}))
 
     @cached_property
     def fragments(self) -> Fragments:
@@ -106,8 +103,7 @@ class FragmentGrammar(ParsingModel):
 
     @cached_property
     def memory(self) -> Memory:
-        lexicon, evidence = Lexicon.from_state(self.lexicon_), Evidence(**self.evidence_)
-        return Memory(self.fragments, lexicon, self.segmenter, evidence)
+        return Memory(self.fragments, Lexicon.from_state(self.lexicon_), self.segmenter, self.setup)
 
     @cached_property
     def labels(self) -> Labels:
@@ -276,6 +272,6 @@ class FragmentGrammar(ParsingModel):
         Lexicon.from_state(self.lexicon_).check()
         Weights(*self.path_weights_).check()
         Weights(*self.tree_weights_).check()
-        Evidence(**self.evidence_).check()
+        self.setup.check()
         # This fails if a stored subtree lacks its rule or its parts.
         _ = self.fragments

@@ -49,7 +49,7 @@ def path_features(memory: Memory, paths: Paths) -> Iterator[Parts]:
     steps, used = distinct_rows(paths.steps.values, symbols[lasts], after[lasts])
     yield Parts(owners, used, _of_steps(memory, layout, steps))
     yield _bases(memory, layout, owners)
-    if memory.evidence.has_cuts:
+    if memory.setup.has_cuts:
         yield letter_features.cuts(memory, layout)
 
 
@@ -158,7 +158,7 @@ def _of_steps(memory: Memory, layout: Layout, steps: np.ndarray) -> Iterator[Fea
     yield indicator("edit", owners, edit, is_unknown)
     yield indicator("edit, next", owners, edit, after[ends - 1])
     yield indicator("last, edit, next", owners, symbols[ends - 1], edit, after[ends - 1])
-    if len(memory.evidence.plain_words):
+    if len(memory.setup.plain_words):
         yield from letter_features.of_listed_words(memory, layout, steps)
 
 

@@ -78,7 +78,7 @@ class Layout(NamedTuple):
 
 
 def find_paths(memory: Memory, spellings: Sequence[str], beam: float | None = None) -> Paths:
-    beam = beam or memory.evidence.beam
+    beam = beam or memory.setup.beam
     segmenter, (readings, choices) = memory.segmenter, memory.readings
     lattices = segmenter.lattices(spellings, segmenter.vocabulary.alpha == 0, beam)
     arcs, tokens = lattices.arcs, lattices.arcs["token"]

@@ -53,7 +53,10 @@ class SurfaceModel(WordModel):
                 self.vocabulary.join([word]) for word in self.segmenter.script.lower_all(typed)
             ]
             morphemes = [own or word for own, word in zip(morphemes, whole, strict=True)]
-        return super().encode(morphemes, typed)
+        words = super().encode(morphemes, typed)
+        if not self.knows_morphemes:  # SLOR then orders words as logprob does, listed or not
+            words.unigram_logprob = -np.log(self.vocabulary.unknown + 1) * words.lengths
+        return words
 
 
 class LetterModel(SurfaceModel):

@@ -57,7 +57,7 @@ class SyllableNGram(SurfaceNGram):
             log.warning(
                 "There are no pronunciations, so syllables are read from the spelling, as in %s. "
                 "Where that misleads, add a `pronunciation` column, or --lexicon english.",
-                ".".join(max(words[:20], key=len)),
+                ".".join(sorted(words[:20], key=len)[-1]),
             )
         self.training_["predicted"] = len(words) - sum(map(is_pronounced, data.entries))
         self.learn_syllables(words, data.weights)

@@ -52,8 +52,8 @@ class Pronouncer:
     ) -> tuple[Pronouncer, list[list[str]]]:
         """A pronouncer, and the syllables of each entry: its own, or else predicted ones.
 
-        If no entry has a pronunciation, those of the `dictionary` must serve. The two are never mixed,
-        since their transcriptions may differ.
+        If no entry has a pronunciation, those of the `dictionary` must serve. The two are never
+        mixed, since their transcriptions may differ.
         """
         given = list(filter(is_pronounced, entries)) or list(filter(is_pronounced, dictionary))
         inventory, coded = encode([entry.pronunciation or "" for entry in given])

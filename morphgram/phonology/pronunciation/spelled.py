@@ -14,7 +14,7 @@ from corpora_tools.spacing import mostly_spaced
 from morphgram.arrays.checks import check_type
 from morphgram.phonology.pronunciation.phones import is_vowel
 
-# The vowel letters of Greek, Cyrillic, Armenian and Georgian, and the Latin ones that the IPA lacks.
+# The vowel letters of Greek, Cyrillic, Armenian and Georgian, and two of Latin that the IPA lacks.
 _VOWEL_LETTERS = frozenset("αεηιουωаеиоуыэюяєіөүұәաեէըիոօաეაიოუıǝ")
 # These are vowels only where no other vowel stands beside them.
 _GLIDES = frozenset("yй")
@@ -45,7 +45,7 @@ class SpelledSyllables:
                 onsets["".join(segments[: nuclei[0][0]])] += 1
         if 2 * onsets.total() + sum("." in word for word in words) < len(words):
             raise InputError(
-                "syllables cannot be read from these spellings, most of which have no vowel letter. "
+                "syllables cannot be read from these spellings, most of which have no vowel. "
                 "Add a `pronunciation` column in IPA, or put dots between the syllables"
             )
         # A few loans (tsar, Nguyen) do not make an onset.

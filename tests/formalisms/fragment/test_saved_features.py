@@ -17,10 +17,11 @@ FORMAT_1 = Path(__file__).parents[2] / "data/models/1"
 def digests(model, spellings, divided):
     words = model.segmenter.encode(divided)
     forest = grow(model.fragments, model.fragments.lattices(words), 1)
-    features = [
-        *path_features(model.memory, find_paths(model.memory, spellings), spellings),
+    groups = [
+        *path_features(model.memory, find_paths(model.memory, spellings)),
         *tree_features(model.memory, forest, words),
     ]
+    features = [feature for group in groups for feature in group.features]
     assert all(len(feature.keys) for feature in features)
     return {hashlib.sha256(np.unique(f.keys).tobytes()).hexdigest()[:12] for f in features}
 
