@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from corpora_tools.errors import InputError
 from corpora_tools.formats.known import recognise, wrong_kind
-from corpora_tools.formats.word_lists import headless_table
+from corpora_tools.formats.word_lists import heading, headless_table
 from corpora_tools.io.columns import Table, having
 from corpora_tools.io.files import Document, FilePath
 from corpora_tools.io.tables import find_table
@@ -53,12 +53,13 @@ def has_segmentations(keys: list[str]) -> bool:
 
 def find_segmentations(document: Document) -> Table | None:
     """The table of a file that holds segmentations, with or without a header."""
-    if (table := find_table(document, has_segmentations)) is not None and (
-        len(table.header) > 1 or _boundary(table.columns[0]) in "@@+-"
-    ):
+    if (table := find_table(document, heading(*_COLUMNS))) is not None:
         return table
-    rows = headless_table(document)
-    return None if rows is None else with_headings(rows)
+    if (rows := headless_table(document)) is None:
+        return None
+    if rows.columns[0][0].lower() in _COLUMNS and not any(map(any, rows.columns[1:])):
+        return find_table(document, has_segmentations)
+    return with_headings(rows)
 
 
 def with_headings(rows: Table) -> Table | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from corpora_tools.errors import InputError
 from corpora_tools.io.cells import unguard
-from corpora_tools.io.columns import Table, having
+from corpora_tools.io.columns import HeaderTest, Table, having
 from corpora_tools.io.delimited import is_comment, split_rows
 from corpora_tools.io.files import Document
 from corpora_tools.io.numerals import is_number
@@ -103,14 +103,22 @@ def _are_numbers(column: list[str]) -> bool:
     return 2 * sum(map(is_number, sample)) > len(sample)
 
 
-def find_word_list(document: Document) -> Table | None:
-    """The table of a file that holds words, and perhaps their counts and pronunciations."""
+def heading(*names: str) -> HeaderTest:
+    """Finds a header with one of these names, but not the row of a list that has one as a word.
+
+    Such a row goes on with a count, or with the word's own morphemes, or not at all.
+    """
 
     def is_header(keys: list[str]) -> bool:
-        # In a list without a header, "word" is a word, and may be followed by its count.
-        return len(keys) > 1 and having("word")(keys) and not any(map(str.isdigit, keys))
+        is_row = len({key[:4] for key in keys if key}) < 2 or any(map(str.isdigit, keys))
+        return not is_row and any(having(name)(keys) for name in names)
 
-    if (table := find_table(document, is_header)) is not None:
+    return is_header
+
+
+def find_word_list(document: Document) -> Table | None:
+    """The table of a file that holds words, and perhaps their counts and pronunciations."""
+    if (table := find_table(document, heading("word"))) is not None:
         return table
     rows = headless_table(document)
     if rows is None or any(rows.columns[1]) or _MARKUP.match(rows.columns[0][0]):

@@ -16,7 +16,7 @@ from corpora_tools.formats.segmentations import (
     with_aligned_glosses,
     with_headings,
 )
-from corpora_tools.formats.word_lists import HEADER, find_word_list, listed_entries
+from corpora_tools.formats.word_lists import HEADER, find_word_list, heading, listed_entries
 from corpora_tools.io.cells import as_text, unquote
 from corpora_tools.io.columns import Table, having
 from corpora_tools.io.files import Document, clean_text, collector_paused
@@ -131,9 +131,9 @@ def _table_in(document: Document) -> Table | None:
     """The table of a file, or None if it has bare trees."""
     if _opens_with_tree(document):
         return None
-    table = find_table(document, having("tree"))
-    # In a list of words, a line "tree" is no header.
-    if table is not None and (len(table.header) > 1 or "(" in "".join(table.columns[0][:50])):
+    has_brackets = document.is_workbook or any("(" in line for line in document.head)
+    table = find_table(document, having("tree") if has_brackets else heading("tree"))
+    if table is not None:
         return require_table(table, _EXPECTED)
     if _has_bare_trees(document):
         return None

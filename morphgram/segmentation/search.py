@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora_tools.trees import PREFIX, ROOT, SUFFIX
-from morphgram.arrays.hashing import SEED, add, lookup, mix, slot
-from morphgram.arrays.kernels import inlined_kernel, inner_kernel, kernel
+from morphgram.arrays.kernels import inlined_kernel, inner_kernel
 from morphgram.arrays.ragged import Ragged
 from morphgram.segmentation.graph import (
     ARCS,
@@ -24,8 +23,9 @@ from morphgram.segmentation.graph import (
     add_node,
     cutoff,
 )
+from morphgram.segmentation.morpheme_index import MorphemeIndex, match_forms
 from morphgram.segmentation.order import Order, follows
-from morphgram.segmentation.roots import BOUNDARY, Trigrams, ending_logprob, letter_logprob
+from morphgram.segmentation.roots import BOUNDARY, ending_logprob, letter_logprob
 from morphgram.segmentation.spelling import (
     Boundary,
     Spelling,
@@ -39,16 +39,13 @@ from morphgram.segmentation.spelling import (
 from morphgram.segmentation.spelling_changes import NO_EDIT, is_separator
 from morphgram.segmentation.tokens import EDGE, ROLES
 
-# In the table of endings, 0 is absent, this is an ending that is no whole form, and form f is
-# _FIRST_FORM + f.
-_NO_FORM, _FIRST_FORM = 1, 2
 # A lower bound, in nats, on what an unknown root's letters cost. It only prunes the search.
 _LEAST_ROOT_COST = 6.0
 # An unknown root undergoes no edit less likely than this.
 _RAREST_NOVEL_EDIT = np.log(0.01)
 # An affix whose letters are all deleted could stand anywhere, so its beam is this much narrower.
 _SILENT_BEAM = 0.6
-# Nor is a whole morpheme replaced, as -able by -ible, where that is less likely than this.
+# Nor is a whole affix replaced, as -able by -ible, where that is less likely than this.
 _RAREST_REPLACEMENT = 0.03
 # An affix has no letters only before a morpheme that has left it none this often.
 _LEAST_SILENT_SHARE = 0.5
@@ -56,51 +53,11 @@ _LEAST_SILENT_SHARE = 0.5
 # its own is taken as typed. Within a word the grammar may decide, as German Armut is from arm.
 _MISMATCH_ALONE, _MISMATCH_WITHIN = 20.0, 2.0
 
-# All that the search asks of a form is in one record, since each other array costs a cache miss.
-FORM = np.dtype(
-    [
-        # In each role. It is minus infinity if the form lacks that, or is unknown and none may be.
-        ("as_prefix", "f8"),
-        ("as_root", "f8"),
-        ("as_suffix", "f8"),
-        ("same_key", "i4"),  # the next form with the same key
-        # Where forms share a key, as Arm and arm do, 1 if it has a capital and 0 if not; else NONE.
-        ("capital", "i4"),
-    ]
-)
-
-
-class MorphemeIndex(NamedTuple):
-    """`endings` maps each ending of a key, read backwards, to a form with that key."""
-
-    endings: np.ndarray
-    forms: np.ndarray  # of FORM
-    unknown_token: int
-    root_table: Trigrams
-    plausibility: tuple[float, float]
-    shortest_stem: int  # of an unknown root, as typed
-    edits_are_free: bool  # whether to do without `_is_licensed`
-
 
 class Search(NamedTuple):
     morphemes: MorphemeIndex
     spelling: Spelling
     order: Order
-
-
-@kernel
-def index_endings(table: np.ndarray, keys: Ragged) -> np.ndarray:
-    """Fills `MorphemeIndex.endings`, and returns each form's `same_key`."""
-    same_key = np.empty(len(keys.offsets) - 1, np.int64)
-    for form in range(len(same_key)):
-        ending = SEED
-        for position in range(keys.offsets[form + 1] - 1, keys.offsets[form] - 1, -1):
-            ending = mix(ending, keys.values[position])
-            if not lookup(table, ending):
-                add(table, ending, _NO_FORM)
-        same_key[form] = lookup(table, ending) - _FIRST_FORM
-        table[slot(table, ending), 1] = form + _FIRST_FORM
-    return same_key
 
 
 @inlined_kernel
@@ -119,53 +76,18 @@ def _stem_end(inserted: Ragged, edit: int, word: np.ndarray, end: int, initial: 
 
 
 @inner_kernel
-def _is_licensed(
-    spelling: Spelling, boundary: Boundary, edit: int, kept: int, is_regular: bool, is_silent: bool
-) -> bool:
-    """Whether a morpheme may shrink to half its length or be replaced, keeping `kept` letters.
+def _is_licensed(spelling: Spelling, boundary: Boundary, edit: int, is_silent: bool) -> bool:
+    """Whether a morpheme may lose all its letters here, by an edit that it has undergone before.
 
-    Otherwise changes learned from other words would let `de` spell don+ize. The edit must be
-    regular or the morpheme's own, and one that leaves nothing must be usual for these very two.
+    To leave nothing must be usual for these very two. A root may show its own allomorph anywhere,
+    as one with a changed first vowel does.
     """
-    if kept > 0:
-        return (is_regular and kept > 2) or has_undergone(spelling, boundary.left, edit)
     if is_silent:
         return pair_share(spelling, boundary, edit) >= _LEAST_SILENT_SHARE
     return (
-        has_undergone(spelling, boundary.left, edit)
-        and edit_probability(spelling, boundary, edit) >= _RAREST_REPLACEMENT
+        boundary.left % ROLES == ROOT
+        or edit_probability(spelling, boundary, edit) >= _RAREST_REPLACEMENT
     )
-
-
-@inlined_kernel
-def _match(search: Search, graph: Graph, word: np.ndarray, stem_end: int, edit: int) -> None:
-    """Lists the known forms that end at `stem_end`, but for the letters that the edit deleted."""
-    morphemes, deleted, stem = (
-        search.morphemes,
-        search.spelling.deleted,
-        graph.stems[stem_end, edit],
-    )
-    first, last = deleted.offsets[edit], deleted.offsets[edit + 1]
-    key, count = SEED, graph.sizes[MATCHES]
-    for index in range(last - 1, first - 1, -1):
-        key = mix(key, deleted.values[index])
-    # Bit n of `known_lengths` is set if the n letters before `stem_end` are a known form.
-    stem.turn, stem.first, stem.is_priced, stem.known_lengths = graph.sizes[TURN], count, False, 0
-    for start in range(stem_end, -1, -1):
-        if start < stem_end:
-            key = mix(key, word[start])
-        elif first == last:
-            continue
-        form = lookup(morphemes.endings, key) - _FIRST_FORM
-        if form < NONE:
-            break
-        if form != NONE:
-            stem.known_lengths |= 1 << min(stem_end - start, 62)
-        while form != NONE and count < len(graph.matches):
-            match = graph.matches[count]
-            match.start, match.form = start, form
-            form, count = morphemes.forms[form].same_key, count + 1
-    stem.last = graph.sizes[MATCHES] = count
 
 
 @inlined_kernel
@@ -185,11 +107,18 @@ def _extend(
             continue
         stem = graph.stems[stem_end, edit]
         if stem.turn != graph.sizes[TURN]:
-            _match(search, graph, word, stem_end, edit)
+            match_forms(morphemes, deleted, graph, word, stem_end, edit)
         first, last = deleted.offsets[edit], deleted.offsets[edit + 1]
         for index in range(stem.first, stem.last):
             start, form = graph.matches[index].start, graph.matches[index].form
-            own = morphemes.forms[form]
+            own, kept = morphemes.forms[form], stem_end - start
+            # To be halved or replaced, a morpheme must have been so before, unless the edit is
+            # regular and leaves enough. Otherwise other words' changes let `de` spell don+ize.
+            is_drastic = (
+                not morphemes.edits_are_free
+                and (kept == 0 or 2 * (end - start) <= kept + last - first)
+                and not (spelling.is_regular[candidate] and kept > 2)
+            )
             for role in range(ROLES):
                 prior = (
                     own.as_root
@@ -206,6 +135,10 @@ def _extend(
                 ):
                     continue
                 token = ROLES * form + role
+                if is_drastic and not (
+                    order.is_followed[token] and has_undergone(spelling, token, edit)
+                ):
+                    continue
                 needed = cutoff(graph, start, beam if start < end else _SILENT_BEAM * beam)
                 needed -= prior + node.ahead
                 score = np.log(follows(order, token, right)) if needed < 0 else needed
@@ -220,12 +153,12 @@ def _extend(
                 score += spelled
                 if score <= needed:
                     continue
-                kept, lost = stem_end - start, last - first
-                is_drastic = kept == 0 or 2 * (end - start) <= kept + lost
-                if is_drastic and not morphemes.edits_are_free:
-                    is_regular, is_silent = spelling.is_regular[candidate], start == end
-                    if not _is_licensed(spelling, boundary, edit, kept, is_regular, is_silent):
-                        continue
+                if (
+                    is_drastic
+                    and kept == 0
+                    and not _is_licensed(spelling, boundary, edit, start == end)
+                ):
+                    continue
                 add_arc(graph, start, token, prior, target, stem_end, edit, spelled, 0.0, score)
         if (
             spelling.is_regular[candidate]

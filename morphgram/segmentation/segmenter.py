@@ -20,9 +20,10 @@ from morphgram.segmentation.counting import Aligned
 from morphgram.segmentation.graph import NONE
 from morphgram.segmentation.known_words import KnownWords
 from morphgram.segmentation.lattice import BEAM, Lattices, raw_lattices
+from morphgram.segmentation.morpheme_index import FORM, MorphemeIndex, index_endings
 from morphgram.segmentation.order import Order, build_order, likeliest_tokens
 from morphgram.segmentation.script import Script
-from morphgram.segmentation.search import FORM, MorphemeIndex, Search, index_endings
+from morphgram.segmentation.search import Search
 from morphgram.segmentation.spelling import Spelling, build_spelling, spell_all
 from morphgram.segmentation.tokens import EDGE, ROLES, SEPARATORS, Leaves
 from morphgram.segmentation.vocabulary import Vocabulary

@@ -1,6 +1,7 @@
 """The ways to divide each raw word into morphemes, and how likely each is."""
 
 from collections.abc import Callable, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,24 @@ def ranked_divisions(memory: Memory, ranker: Ranker, spellings: Sequence[str]) -
     rivals = paths.take(rows)
     shares[rows] = shares_of(ranker, path_features(memory, rivals), rivals.words)
     chosen, shares = _pooled(keys, shares)
-    return Divisions(paths.words[chosen], shares, lambda rows: paths.joined(chosen[rows], memory))
+
+    def morphemes(rows: np.ndarray) -> list[str]:
+        joined = paths.joined(chosen[rows], memory)
+        if memory.setup.keeps_capitals:
+            typed = [spellings[word] for word in paths.words[chosen[rows]].tolist()]
+            return [_with_capitals(memory, *pair) for pair in zip(joined, typed, strict=True)]
+        return joined
+
+    return Divisions(paths.words[chosen], shares, morphemes)
+
+
+def _with_capitals(memory: Memory, morphemes: str, typed: str) -> str:
+    """An unknown root that opens a word has the capitals with which it was typed."""
+    root = morphemes.partition("+")[0]
+    if typed.islower() or typed.isupper() or root in memory.morphemes.vocabulary.index:
+        return morphemes
+    shared = len(commonprefix([root, memory.script.lower(typed)]))
+    return typed[:shared] + morphemes[shared:]
 
 
 def chart_divisions(grammar: PCFG, spellings: Sequence[str]) -> Divisions:

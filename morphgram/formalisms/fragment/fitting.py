@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from corpora_tools import english
-from morphgram.arrays.keys import row_keys
+from corpora_tools.trees import leaves
+from morphgram.arrays.keys import row_keys, text_keys
 from morphgram.arrays.loglinear import Weights
 from morphgram.arrays.ragged import take_rows
 from morphgram.arrays.ranking import Lessons, fit_ranker, teaches
@@ -15,14 +16,16 @@ from morphgram.formalisms.fragment import forest, path_features
 from morphgram.formalisms.fragment.folds import Fold, Plan, folds_of
 from morphgram.formalisms.fragment.memory import Memory, Setup
 from morphgram.formalisms.fragment.paths import find_paths
+from morphgram.models.word import TrainingData
 from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.counting import Aligned
+from morphgram.segmentation.script import Script
 from morphgram.segmentation.tokens import ROLES
 
 # Fewer words than this would teach the rankers only accidents.
 FEWEST_WORDS = 50
 # The L2 penalties of the two rankers.
-PATH_PENALTY, TREE_PENALTY = 7.0, 5.0
+PATH_PENALTY, TREE_PENALTY = 6.0, 5.0
 
 # A fold of so many words teaches as much with a narrower beam, as held-out Italian words showed.
 MANY_WORDS, QUICK_BEAM = 10_000, 8.0
@@ -35,6 +38,18 @@ PLANS = {
     "learned": Plan(paths=230_000, roots=16, bases=8, shallow=1, setup=Setup(has_cuts=True)),
     "wugs": Plan(paths=400_000, roots=1, bases=2, shallow=8, setup=Setup(beam=7.0)),
 }
+
+
+def setup_for(reranker: str, data: TrainingData, script: Script) -> Setup:
+    if reranker not in PLANS:
+        return PLANS["wugs"].setup if reranker == "english" else Setup()
+    setup = PLANS[reranker].setup._replace(
+        plain_words=np.unique(text_keys(script.keys(data.words)))
+    )
+    # New roots keep their capitals where over four in five of the training words' roots do.
+    are_lowered = [leaves(e.node)[0].islower() for e in data.entries if e.word[0].isupper()]
+    keeps_capitals = reranker == "learned" and 5 * (sum(are_lowered) + 1) < len(are_lowered)
+    return setup._replace(keeps_capitals=keeps_capitals)
 
 
 def prior_weights() -> tuple[Weights, Weights]:

@@ -48,9 +48,10 @@ class Setup(NamedTuple):
     has_cuts: bool = False  # the letters at each cut
     beam: float = BEAM  # of the search for divisions
     plain_words: np.ndarray = np.zeros(0, np.int64)  # the keys of a list of spellings
+    keeps_capitals: bool = False  # whether unknown roots do
 
     def check(self) -> None:
-        check_type((self.has_cuts, self.beam), tuple[bool, float])
+        check_type((self.has_cuts, self.beam, self.keeps_capitals), tuple[bool, float, bool])
         check_array(np.array([self.beam]), np.float64, (1,), 1, 20)
         check_array(self.plain_words, np.int64, (len(self.plain_words),), -np.inf, 0)
 

@@ -58,11 +58,7 @@ class FragmentGrammar(ParsingModel):
         stored, entries = store(data, self.vocabulary, rules.categories)
         self.rules_, self.stored_ = rules.to_state(), stored._asdict()
         plan = fitting.PLANS.get(self.reranker)
-        setup = fitting.PLANS["wugs"].setup if self.reranker == "english" else Setup()
-        if plan:
-            listed = np.unique(text_keys(self.segmenter.script.keys(data.words)))
-            setup = plan.setup._replace(plain_words=listed)
-        self.setup_ = setup._asdict()
+        self.setup_ = fitting.setup_for(self.reranker, data, self.segmenter.script)._asdict()
         if plan and data.words and any(GUESSED in entry.flags for entry in data.entries):
             weights = unsegmented.learn_weights(data, self.segmenter.script, self._of_kind)
         elif plan:
