@@ -1,7 +1,7 @@
 """A made-up agglutinating language, whose analyses are known.
 
-A noun is root (-PL) (-case), and a verb is agreement- root (-NEG) -tense. The suffix -ki is both the
-locative of nouns and the past of verbs. Roots that end in p have b before a vowel.
+A noun is root (-PL) (-case), and a verb is agreement- root (-NEG) -tense. The suffix -ki is both
+the locative of nouns and the past of verbs. Roots that end in p have b before a vowel.
 """
 
 import random

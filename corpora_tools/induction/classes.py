@@ -6,6 +6,8 @@ such trees knows which affix may follow which.
 """
 
 import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
 
 from corpora_tools.induction.brackets import COMPOUND, Nodes
 from corpora_tools.trees import ROOT
@@ -17,7 +19,7 @@ MOST_ROOT_CLASSES, MOST_WORD_CLASSES = 8, 16
 _SEEDS, _SEQUELS = 120, 150
 # How many observations the prior is worth, which is the distribution of sequels over all items.
 _PRIOR_WEIGHT = 4.0
-_ROUNDS = 3
+_ROUNDS = 20
 
 
 def classify(nodes: Nodes, tops: list[int]) -> list[str]:
@@ -34,11 +36,11 @@ def classify(nodes: Nodes, tops: list[int]) -> list[str]:
 
     def classes_of(chosen: np.ndarray, most: int) -> np.ndarray:
         distinct, rows = np.unique(heads[chosen], return_inverse=True)
-        counts, is_counted = np.zeros((len(distinct), sequels.max() + 1)), chosen[owners]
-        np.add.at(
-            counts, (np.searchsorted(distinct, heads[owners[is_counted]]), sequels[is_counted]), 1
-        )
-        return _ranks(_cluster(counts, most)[rows])
+        counted = np.flatnonzero(chosen[owners])
+        items = np.searchsorted(distinct, heads[owners[counted]])
+        columns = np.unique(sequels[counted], return_inverse=True)[1]
+        counts = sparse.csr_array((np.ones(len(items)), (items, columns)))
+        return _ranks(_cluster(counts, most, is_soft=chosen is is_root)[rows])
 
     classes = np.zeros(len(nodes), np.int64)
     classes[is_root] = classes_of(is_root, MOST_ROOT_CLASSES)
@@ -53,24 +55,28 @@ def _ranks(values: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-counts, kind="stable"))[inverse]
 
 
-def _cluster(counts: np.ndarray, most: int) -> np.ndarray:
-    """A class for each row of counts. The commonest rows found the classes, and all then choose."""
-    counts = counts[:, counts.any(axis=0)]
+def _cluster(counts: sparse.csr_array, most: int, is_soft: bool) -> np.ndarray:
+    """A class for each row of counts. The commonest rows found the classes.
+
+    Each row then chooses one or, if `is_soft`, is shared among them. That suits roots: most are
+    rare, and would otherwise make classes of the few sequels that they happen to have.
+    """
     prior = _PRIOR_WEIGHT * counts.sum(axis=0) / counts.sum()
     seeds = np.argsort(-counts.sum(axis=1), kind="stable")[:_SEEDS]
-    totals = _merged(counts[seeds], prior, most)
-    sizes: np.ndarray = np.ones(len(totals))
+    totals = _merged(counts[seeds].toarray(), prior, most)
+    sizes = np.ones(len(totals))
     for _ in range(_ROUNDS):
         smoothed = totals + prior
         fits = counts @ np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).T + np.log(sizes)
-        _, classes, sizes = np.unique(fits.argmax(axis=1), return_inverse=True, return_counts=True)
-        totals = np.array([counts[classes == each].sum(axis=0) for each in range(len(sizes))])
-    return classes
+        shares = np.exp(fits - fits.max(axis=1, keepdims=True))
+        shares = shares if is_soft else np.floor(shares)
+        shares /= shares.sum(axis=1, keepdims=True)
+        totals, sizes = (counts.T @ shares).T, shares.sum(axis=0) + 1e-9
+    return fits.argmax(axis=1)
 
 
 def _merged(counts: np.ndarray, prior: np.ndarray, most: int) -> np.ndarray:
     """Merges rows, the likeliest pair first, until `most` are left and no merger is likely."""
-    from scipy.special import gammaln
 
     def evidence(rows: np.ndarray) -> np.ndarray:
         """The Dirichlet-multinomial log-likelihood of each row."""

@@ -96,7 +96,8 @@ class Segmenter:
 
     @cached_property
     def _search(self) -> Search:
-        vocabulary, endings = self.vocabulary, new_table(len(self._keys.values))
+        # That is room for an ending at every letter, though most forms share most of theirs.
+        vocabulary, endings = self.vocabulary, new_table(len(self._keys.values) // 2 + 1)
         same_key = index_endings(endings, self._keys)
         with np.errstate(divide="ignore"):
             priors = np.log(self.order.token_given_role)

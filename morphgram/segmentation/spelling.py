@@ -61,7 +61,7 @@ def build_spelling(
     Unless it `spreads`, an irregular edit is tried only before the triggers that it has had.
     """
     boundaries = boundaries[boundaries[:, 0] != EDGE]
-    by_ending, by_pair = new_table(8 * len(boundaries) + 32), new_table(3 * len(boundaries))
+    by_ending, by_pair = new_table(5 * len(boundaries) + 32), new_table(3 * len(boundaries))
     triggers = _count_edits(keys, boundaries, by_ending, by_pair)
     triggers, first, rows = np.unique(triggers, return_index=True, return_inverse=True)
     right = boundaries[first, 1]

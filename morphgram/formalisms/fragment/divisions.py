@@ -1,7 +1,7 @@
 """The ways to divide each raw word into morphemes, and how likely each is."""
 
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +51,7 @@ def _with_capitals(memory: Memory, morphemes: str, typed: str) -> str:
     root = morphemes.partition("+")[0]
     if typed.islower() or typed.isupper() or root in memory.morphemes.vocabulary.index:
         return morphemes
-    shared = len(commonprefix([root, memory.script.lower(typed)]))
+    shared = sum(takewhile(bool, map(str.__eq__, root, memory.script.lower(typed))))
     return typed[:shared] + morphemes[shared:]
 
 

@@ -115,17 +115,29 @@ def _reranked(
 
 
 def tree_features(memory: Memory, forest: Forest, words: Words) -> list[Parts]:
-    return [Parts.whole(len(forest.words), _features(memory, forest, words))]
+    nodes, each = forest.nodes, np.arange(len(forest.words))
+    is_top = nodes["parent"] == NO_NODE
+    starts = nodes["start"] - nodes["start"][is_top][nodes["tree"]]
+    # A word's trees have many subtrees in common.
+    firsts, used = distinct_rows(forest.words[nodes["tree"]], nodes["key"], starts, is_top)
+    return [
+        Parts.whole(len(each), [measure("grammar", each, forest.logprob)]),
+        Parts(nodes["tree"], used, _of_nodes(memory, forest, words, firsts, used)),
+    ]
 
 
-def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]:
-    # Contiguous columns are quicker to read many times.
-    nodes = {name: forest.nodes[name].copy() for name in NODE.names or ()}
-    owners, base, each = nodes["tree"], nodes["base"], np.arange(len(forest.words))
+def _of_nodes(
+    memory: Memory, forest: Forest, words: Words, firsts: np.ndarray, used: np.ndarray
+) -> Iterator[Feature]:
+    """Of the nodes `firsts`, among which each node's own is at `used`."""
+    nodes = {name: forest.nodes[name][firsts] for name in NODE.names or ()}
+    owners, trees = np.arange(len(firsts)), nodes["tree"]
+    base = np.append(used, NO_NODE)[nodes["base"]]
     forms = memory.form_keys[words.ids]
     forms[words.is_unknown] = text_keys(memory.script.keys(words.unknown_forms))
     tops = np.flatnonzero(nodes["parent"] == NO_NODE)
-    shift = (words.offsets[forest.words] - nodes["start"][tops])[owners]
+    origins = forest.nodes["start"][forest.nodes["parent"] == NO_NODE]
+    shift = (words.offsets[forest.words] - origins)[trees]
     run = memory.runs.rows(span_keys(forms, nodes["start"] + shift, nodes["end"] + shift))
     label, head = memory.category_keys[nodes["category"]], memory.symbols(nodes["head"])
     count = np.minimum(magnitude(memory.runs["count"][run]), 3)
@@ -141,7 +153,6 @@ def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]
         return np.append(column, 0)[base]
 
     # Saved weights are keyed by these names and values, so neither may ever change.
-    yield measure("grammar", each, forest.logprob)
     yield indicator("stored", owners, is_stored, count, known, is_top, is_leaf, converts)
     yield indicator("affix pair", owners, step, below(head))
     yield indicator("affix triple", owners, step, below(head), below(below(head)))
@@ -151,7 +162,7 @@ def _features(memory: Memory, forest: Forest, words: Words) -> Iterator[Feature]
     yield indicator("affix pair, known base", owners, step, below(head), below(known))
     yield indicator("affix, known word", owners, step, known, is_top)
     yield indicator("label, known labels", owners, label, memory.runs["labels"][run], converts)
-    yield indicator("top", each, label[tops], step[tops], below(step)[tops])
+    yield indicator("top", tops, label[tops], step[tops], below(step)[tops])
     if memory.lexicon.forms:
         yield indicator("label, listed labels", owners, label, listed_labels, is_top)
         yield indicator("affix, listed labels", owners, step, below(listed_labels))

@@ -140,7 +140,8 @@ def test_toolbox_pads_and_wraps_its_tiers(read):
     text = (
         "\\_sh v3.0  400  Text\n\n\\ref 1\n"
         "\\tx Mikas      rune\n\\mb mika -s    run =e\n\\ge dog  -PL   run =Q\n\n"
-        "\\tx ka:te     mikas    Petuk\n\\mb ka: te    mika -s  Petu  -k\n\\ge go  PST   dog  -PL Peter -ERG\n"
+        "\\tx ka:te     mikas    Petuk\n"
+        "\\mb ka: te    mika -s  Petu  -k\n\\ge go  PST   dog  -PL Peter -ERG\n"
         "\\ft Whatever it\nmeans.\n\n\\ref 2\n\\tx Not done yet\n"
     )
     assert glossed(read(text)) == ANALYSES
