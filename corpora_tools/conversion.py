@@ -172,7 +172,7 @@ def _report(opened: Any, count: int) -> None:
 
 def _entries(opened: Any, source_format: str, settings: Settings) -> list[Any]:
     known = FORMATS[source_format]
-    if known.holds != "treebank":
+    if known.holds != "treebank" and source_format != "segmentation":
         natural = _natural_target(opened, source_format, settings)
         raise OptionError(f"this {source_format} file holds no trees; convert it --to {natural}")
     if known.reader and (isinstance(opened, Document) or os.path.isdir(opened)):

@@ -29,6 +29,8 @@ class Entry:
     pronunciation: str | None = None
     # Any of "allomorphic", "substituted", "opaque" and "inflected".
     flags: frozenset[str] = frozenset()
+    # A gloss for each leaf, joined as in the Leipzig rules: "IV-want-PST=QUOT".
+    gloss: str | None = field(default=None, kw_only=True)
     source: str | None = field(default=None, compare=False, repr=False)
     line: int | None = field(default=None, compare=False, repr=False)
 

@@ -6,6 +6,7 @@ any other leaf is an affix: `("N", ("V", "teach"), "er")`.
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from corpora_tools.errors import InputError
@@ -24,6 +25,8 @@ PREFIX, ROOT, SUFFIX = range(3)
 
 # The label of a word that is divided but has no tree yet: ("", "un", "kind", "ness").
 SEGMENTED = ""
+# The labels that inferred trees give to words with affixes, and never to roots.
+BUILT_CLASS = re.compile(r"W\d+")
 # The label of a word from a plain list, and the flag of its entry.
 NO_CATEGORY, UNSEGMENTED = "X", "unsegmented"
 

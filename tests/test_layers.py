@@ -15,7 +15,7 @@ LAYERS = {
         "trees",
         "text",
         "records penn sequences spacing structures shapes",
-        "io",
+        "induction io",
         "formats",
         "readers",
         "datasets english",

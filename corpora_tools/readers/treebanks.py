@@ -140,7 +140,7 @@ def _table_in(document: Document) -> Table | None:
     table = find_table(document, glossed.is_example_table)
     if table is None:
         table = find_segmentations(document)
-    if table is None and recognise_table(document) in (None, "words", "penn", "segmentation"):
+    if table is None and recognise_table(document) in (None, "words", "penn", "segmented"):
         table = find_word_list(document)
     if table is None:
         raise wrong_kind(document, _EXPECTED)

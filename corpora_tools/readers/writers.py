@@ -16,7 +16,7 @@ from corpora_tools.penn import escape, format_tree
 from corpora_tools.readers.sources import require_records
 from corpora_tools.records import Entry, FeatureTable, Item, Pair, Rating
 from corpora_tools.sequences import characters, syllables, tagged_morphemes
-from corpora_tools.trees import leaves
+from corpora_tools.trees import is_segmented, leaves
 
 if TYPE_CHECKING:
     import pandas
@@ -43,7 +43,10 @@ def columns_of(records: Records) -> dict[str, list[Any]]:
     columns = {}
     for name in (field.name for field in fields(kind) if field.compare and field.name != "extra"):
         values = [getattr(row, name) for row in rows]
-        if name == "node":
+        if name == "node" and all(node and is_segmented(node) for node in values):
+            name = "segmentation"
+            values = ["+".join(form.replace("+", "\\+") for form in node[1:]) for node in values]
+        elif name == "node":
             values = [node and format_tree(node) for node in values]
         elif name == "flags":
             values = [" ".join(sorted(flags)) or None for flags in values]

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora_tools.errors import ModelError
-from corpora_tools.trees import PREFIX, ROOT, SUFFIX
+from corpora_tools.trees import BUILT_CLASS, PREFIX, ROOT, SUFFIX
 from morphgram.arrays.ragged import offsets_of
 from morphgram.chart.closure import closure_steps
 from morphgram.chart.rules import Rules
 from morphgram.chart.smoothing import Smoothed
+from morphgram.segmentation import Vocabulary
 from morphgram.segmentation.tokens import ROLES
 
 # The shapes of a rule's right-hand side. The first three equal the role of their token.
@@ -43,7 +44,7 @@ class Grammar(NamedTuple):
 
 
 def compile_grammar(
-    rules: Rules, smoothed: Smoothed, has_role: np.ndarray
+    rules: Rules, smoothed: Smoothed, has_role: np.ndarray, vocabulary: Vocabulary
 ) -> tuple[Grammar, Grammar, np.ndarray]:
     """The grammars for sums and for best trees, and the mass of each category's finite trees.
 
@@ -56,6 +57,16 @@ def compile_grammar(
     # A sum reaches a seen rule both by itself and through UNSEEN, so it takes the count alone.
     summed = maximised.copy()
     summed["weight"][: len(plain)] -= smoothed.floor[plain["parent"]]
+    if len(hosts := _hosts_of_new_roots(rules, vocabulary)) and smoothed.floor.any():
+        # The best trees leave out those with a new root elsewhere. The sums are as ever.
+        new_root = vocabulary.unknown_token
+        maximised["weight"][
+            (maximised["shape"] == TOKEN_ALONE) & (maximised["key"] == new_root)
+        ] = 0
+        maximised = np.append(
+            maximised, _table(hosts, TOKEN_ALONE, new_root, 0, smoothed.floor[hosts])
+        )
+        summed = np.append(summed, _table(hosts, TOKEN_ALONE, new_root, 0, 0))
     mass = _finite_mass(summed, symbols)[:size]
     if smoothed.top @ mass < 1e-300:
         raise ModelError("the grammar derives no word")
@@ -82,6 +93,19 @@ def compile_grammar(
         )
 
     return over_semiring(summed, False), over_semiring(maximised, True), mass
+
+
+def _hosts_of_new_roots(rules: Rules, vocabulary: Vocabulary) -> np.ndarray:
+    """The categories that have roots, if some of the others are inferred classes of built words.
+
+    Smoothing favours small categories, so a new root would most often get one of those labels.
+    """
+    values, offsets = rules.rows
+    is_root = (np.diff(offsets) == 2) & (values[offsets[:-1] + 1] >= 0)
+    hosts = np.unique(values[offsets[:-1]][is_root])
+    others = np.delete(np.array(rules.categories, object), hosts)
+    is_inferred = vocabulary.script.case is not None and any(map(BUILT_CLASS.fullmatch, others))
+    return hosts if is_inferred else hosts[:0]
 
 
 def _table(*columns: np.ndarray | float) -> np.ndarray:

@@ -13,6 +13,7 @@ from morphgram.cli import StrictGroup
 INPUT_HELP = {
     "encoding": "The encoding of the data, if it is misread.",
     "lexicon": "Extra known words: a treebank, a word list, or english.",
+    "words": "A list of further words, unsegmented, to parse and then learn from.",
     "affix_labels": "Labels that mark affixes in the trees, separated by commas.",
     "skip_broken": "Name broken rows and go on without them.",
     "features": "A table of phonological features.",
@@ -81,6 +82,6 @@ def _train_command(kind: str) -> click.Command:
 
 command = _Kinds(
     "train",
-    help="Fit a model on a treebank or on paired forms, and save it.",
+    help="Fit a model on a treebank, segmented words, glossed text or paired forms, and save it.",
     subcommand_metavar="KIND DATA -o MODEL [OPTIONS]",
 )

@@ -66,7 +66,7 @@ def test_the_catalogue_is_the_manifest(shared):
 def test_every_set_downloads_and_converts(run, mirror, tmp_path):
     result = run("datasets", *DATASETS, "-o", tmp_path / "out")
     rows = dict(line.split("\t")[:2] for line in result.stdout.splitlines()[1:])
-    assert (len(rows), rows["treeseg:dev"], rows["sigmorphon-deu:trials"]) == (17, "997", "1800")
+    assert (len(rows), rows["treeseg:dev"], rows["sigmorphon-deu:trials"]) == (23, "997", "1800")
     assert ct.read_treebank(tmp_path / "out/treeseg.dev.tsv") == ct.read_treebank("treeseg:dev")
     assert "CC BY-SA 3.0" in (tmp_path / "out/morphynet-deu.credit.txt").read_text()
 

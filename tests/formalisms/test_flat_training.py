@@ -54,6 +54,14 @@ def test_the_grammar_knows_the_order_and_the_hosts_of_affixes(kind):
     assert (mg.score(good, model).slor > mg.score(bad, model).slor).all()
 
 
+@pytest.mark.parametrize("kind", ["fragment", "pcfg"])
+def test_a_new_root_gets_a_class_of_roots(kind):
+    model = mg.train(kind, language.segmented(TRAIN))
+    table = mg.parse(["wuggit", "wuggit+ut", "wo+wuggit+or"], model, k=3)
+    assert table.tree.str.contains(r"\(R\d+ wuggit\)").all()
+    assert table.grammatical[table["rank"] == 1].all()
+
+
 def test_glosses_tell_homophones_apart_even_on_new_roots(parser):
     table = mg.parse(["wuggit+lar+ki", "shi+wuggit+me+ki", "a b+"], parser)
     assert table.gloss.tolist() == ["?-PL-LOC", "3SG-?-NEG-PST", ""]

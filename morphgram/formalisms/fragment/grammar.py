@@ -69,6 +69,7 @@ class Fragments:
                 is_flat=np.append(smoothed.is_flat, np.zeros(len(storing), bool)),
             ),
             has_role,
+            self.vocabulary,
         )
 
     def _token(self, category: Any) -> Any:
