@@ -195,7 +195,7 @@ class _Corpus:
         size = len(self.rules.counts)
         rules = self.rules._replace(counts=counts[:size], top_counts=counts[size:])
         estimate = smooth(rules, self.vocabulary, 0.0)
-        grammar = compile_grammar(rules, estimate, self.vocabulary.has_role)[0]
+        grammar = compile_grammar(rules, estimate, self.vocabulary)[0]
         tasks = ((grammar, *batch) for batch in self.batches)
         totals, found = zip(*parallel.run(chart_counts, tasks, self.jobs), strict=True)
         logprobs = np.concatenate(totals)

@@ -44,12 +44,13 @@ class Grammar(NamedTuple):
 
 
 def compile_grammar(
-    rules: Rules, smoothed: Smoothed, has_role: np.ndarray, vocabulary: Vocabulary
+    rules: Rules, smoothed: Smoothed, vocabulary: Vocabulary, further_forms: int = 0
 ) -> tuple[Grammar, Grammar, np.ndarray]:
     """The grammars for sums and for best trees, and the mass of each category's finite trees.
 
-    `has_role` has a row for each form that rules may name, with its roles in unseen rules.
+    Rules may name `further_forms` after the vocabulary's. No unseen rule has those.
     """
+    has_role = np.vstack([vocabulary.has_role, np.zeros((further_forms, ROLES), bool)])
     size, tokens = len(rules.categories), has_role.size
     plain = _plain_rules(rules, smoothed)
     flat, symbols = _binarise_flat_rules(rules, smoothed, size + 2)
@@ -60,12 +61,10 @@ def compile_grammar(
     if len(hosts := _hosts_of_new_roots(rules, vocabulary)) and smoothed.floor.any():
         # The best trees leave out those with a new root elsewhere. The sums are as ever.
         new_root = vocabulary.unknown_token
-        maximised["weight"][
-            (maximised["shape"] == TOKEN_ALONE) & (maximised["key"] == new_root)
-        ] = 0
-        maximised = np.append(
-            maximised, _table(hosts, TOKEN_ALONE, new_root, 0, smoothed.floor[hosts])
-        )
+        is_new_root = (maximised["shape"] == TOKEN_ALONE) & (maximised["key"] == new_root)
+        maximised["weight"][is_new_root] = 0
+        hosted = _table(hosts, TOKEN_ALONE, new_root, 0, smoothed.floor[hosts])
+        maximised = np.append(maximised, hosted)
         summed = np.append(summed, _table(hosts, TOKEN_ALONE, new_root, 0, 0))
     mass = _finite_mass(summed, symbols)[:size]
     if smoothed.top @ mass < 1e-300:
@@ -101,7 +100,8 @@ def _hosts_of_new_roots(rules: Rules, vocabulary: Vocabulary) -> np.ndarray:
     Smoothing favours small categories, so a new root would most often get one of those labels.
     """
     values, offsets = rules.rows
-    is_root = (np.diff(offsets) == 2) & (values[offsets[:-1] + 1] >= 0)
+    child = values[offsets[:-1] + 1]
+    is_root = (np.diff(offsets) == 2) & (child >= 0) & (child < vocabulary.unknown_token)
     hosts = np.unique(values[offsets[:-1]][is_root])
     others = np.delete(np.array(rules.categories, object), hosts)
     is_inferred = vocabulary.script.case is not None and any(map(BUILT_CLASS.fullmatch, others))

@@ -61,15 +61,14 @@ class Fragments:
         rows = pack_rows([(each, self._token(each)) for each in storing.tolist()])
         # A sum takes the floor from each seen rule, to give it back by way of the unseen ones.
         shares = (self._category_shares + smoothed.floor)[storing]
-        has_role = np.vstack([self.vocabulary.has_role, np.zeros((size, ROLES), bool)])
         return compile_grammar(
             rules._replace(rows=join_rows(rules.rows, rows)),
             smoothed._replace(
                 seen=np.append(self.composed, shares),
                 is_flat=np.append(smoothed.is_flat, np.zeros(len(storing), bool)),
             ),
-            has_role,
             self.vocabulary,
+            further_forms=size,
         )
 
     def _token(self, category: Any) -> Any:

@@ -54,7 +54,7 @@ class PCFG(ParsingModel):
 
     @cached_property
     def _compiled(self) -> tuple[Grammar, Grammar, np.ndarray]:
-        return compile_grammar(self.rules, self.smoothed, self.vocabulary.has_role, self.vocabulary)
+        return compile_grammar(self.rules, self.smoothed, self.vocabulary)
 
     @property
     def summing(self) -> Grammar:
