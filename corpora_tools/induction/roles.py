@@ -17,8 +17,11 @@ ROUNDS = 6
 # Forms longer than this are not told apart by their length.
 _LONGEST = 8
 # In nats, the first guess's liking for a root's doubled length, and for a gloss in lower case.
-# Chosen on the English and Italian treebanks with their trees removed, and on glossed Tsez.
-_LENGTH_WEIGHT, _GLOSS_WEIGHT = 1.0, 4.0
+# These three were chosen on the English and Italian treebanks with their trees removed, whole and
+# in small samples, and on glossed Tsez.
+_LENGTH_WEIGHT, _GLOSS_WEIGHT = 2.0, 4.0
+# Added to each count. In a few paradigms the roots recur more than the affixes, so rarity misleads.
+_PSEUDOCOUNT = 5
 # An affix of this many letters is a root if it has this many uses as one for each as an affix.
 _SHORTEST_IN_COMPOUND, _ROOT_SHARE = 3, 0.2
 # Unless this share of such affixes are roots too, they are homophones by chance.
@@ -42,9 +45,8 @@ def infer_roles(
     groups = [np.add.outer(np.arange(n), starts[lengths == n]) for n in np.unique(lengths)]
     sizes = np.array([min(len(form), _LONGEST) for form, _ in morphemes])
     is_lexical = np.array([gloss != gloss.upper() for _, gloss in morphemes])
-    rootlike = (
-        _LENGTH_WEIGHT * np.log2(sizes) + _GLOSS_WEIGHT * is_lexical - np.log(np.bincount(ids))
-    )
+    rarity = -np.log(np.bincount(ids) + _PSEUDOCOUNT)
+    rootlike = _LENGTH_WEIGHT * np.log2(sizes) + _GLOSS_WEIGHT * is_lexical + rarity
     shares = np.empty((len(ids), 3))
     for places in groups:
         shares[places] = _first_guess(rootlike[ids[places]])

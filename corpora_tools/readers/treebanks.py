@@ -1,5 +1,6 @@
 """Treebanks: tables of words and trees, and files of bare trees."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable
@@ -29,6 +30,8 @@ from corpora_tools.records import Entry
 from corpora_tools.shapes import Shape, as_node, check_trees, checked_word, segmented_entry
 from corpora_tools.trees import MAX_WORD_LENGTH, UNSEGMENTED, is_segmented
 
+log = logging.getLogger(__name__)
+
 _EXPECTED = (
     "a treebank (bracketed trees, or a table with `word` and `tree` columns), "
     "segmented words or glossed text"
@@ -40,6 +43,9 @@ _NEEDS_MORPHEMES = (
 )
 _WORD_AND_TREE = re.compile(r"(?:([^\s()][^\t()]{0,999}?)[\s,;]++)?(\(.*\))(?:[\s,;]++([^\s()]+))?")
 _NO_FLAGS: frozenset[str] = frozenset()
+# What stands between the morphemes of a tree or a segmentation.
+_BETWEEN_MORPHEMES = re.compile(r"(?:\([^\s()]*|[-+=@\s)])+")
+_SAMPLED_ROWS = 500
 
 
 def read_treebank(
@@ -107,17 +113,46 @@ def _entries(
     if isinstance(opened, Document):
         entries = _from_text(opened, shape, tally)
     elif "tree" in require_table(opened, _EXPECTED):
-        entries = _from_table(opened, shape, tally)
+        entries = _from_table(_with_words(opened, "tree"), shape, tally)
     elif glossed.is_example_table(opened.keys):
         return glossed.example_entries(opened, tally)
     elif has_segmentations(opened.keys):
-        entries = segmented_entries(opened, tally)
+        analyses = "segmentation" if "segmentation" in opened else "morphemes"
+        entries = segmented_entries(_with_words(opened, analyses), tally)
     else:
         opened.index("word" if "word" in opened else "tree")
         entries = listed_entries(opened, tally)
     tally.finish(len(entries), quiet=not report)
     check_trees(entries)
     return entries
+
+
+def _with_words(table: Table, analyses: str) -> Table:
+    """Finds the words under any heading, such as `Wort`. Without them no spelling change is seen.
+
+    They are the column in which a quarter of the complex words are just their morphemes joined.
+    """
+    if "word" in table or len(table.columns) == 1:
+        return table
+    cells, joined = table.columns[table.index(analyses)], {}
+    for row in range(0, len(table), len(table) // _SAMPLED_ROWS + 1):
+        forms = list(filter(None, _BETWEEN_MORPHEMES.split(cells[row].casefold())))
+        if len(forms) > 1:
+            joined[row] = "".join(forms)
+    found = [
+        index
+        for index, column in enumerate(table.columns)
+        if 4 * sum(column[row].casefold() == word for row, word in joined.items()) > len(joined)
+    ]
+    if not found:
+        return table
+    header = list(table.header)
+    if any(table.columns[index] != table.columns[found[0]] for index in found):
+        names = " and ".join(f"`{header[index]}`" for index in found)
+        raise InputError(f"{names} both look like the words; call one of them `word`", table.name)
+    log.info("%s: taking `%s` as the `word` column", table.name, header[found[0]])
+    header[found[0]] = "word"
+    return Table(table.name, header, table.columns, table.lines, table.delimiter)
 
 
 def _table_of_strings(words: list[str]) -> Table:

@@ -71,3 +71,9 @@ def test_every_word_keeps_its_morphemes_and_has_a_root(words):
     assert [leaves(entry.node) for entry in entries] == words
     assert all(ROOT in roles(entry.node) for entry in entries)
     assert [ct.parse_tree(ct.format_tree(e.node)) for e in entries] == [e.node for e in entries]
+
+
+def test_roots_are_found_in_a_few_paradigms_where_they_recur_more_than_the_affixes():
+    rows = ["talo+ssa", "talo+lla", "talo+n", "talo+t", "kirja+ssa", "kirja+sta", "kirja+ksi"]
+    rows += ["kirja+a", "koulu+lle", "koulu+sta", "koulu+na", "koulu+n"]
+    assert {tuple(roles(node)) for node in trees(rows).values()} == {(ROOT, SUFFIX)}

@@ -229,3 +229,14 @@ def test_any_file_is_read_or_refused(tmp_path_factory, start, pieces):
         for entry in ct.read_treebank(path, word_lists=True):
             assert entry.word
             assert all(leaves(entry.node))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [("segmentation", ["Kind-er", "Haus-er"]), ("tree", ["(N (N Kind) er)", "(N (N Haus) er)"])],
+)
+def test_the_words_are_found_under_any_heading(read, heading, cells):
+    rows = f"Lemma;Wort;{heading}\nKind;Kinder;{cells[0]}\nHaus;Häuser;{cells[1]}\n"
+    assert divided(read(rows)) == [("Kinder", "Kind+er"), ("Häuser", "Haus+er")]
+    with pytest.raises(ct.InputError, match="`Lemma` and `Wort` both look like the words"):
+        read(rows.replace("Kind;", "Kinder;"))
