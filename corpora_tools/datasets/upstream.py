@@ -61,7 +61,13 @@ def _ah_pairs(fetch: Fetch) -> list[Pair]:
         return cell.replace("ˈ", "ˈ ").replace("ɝ", "ɚ").replace("ɨ", "ə")
 
     return [
-        Pair(form(r["lemma_ipa"]), form(r["past_ipa"]), float(r["celex_freq"]), r["past_type2"])
+        Pair(
+            form(r["lemma_ipa"]),
+            form(r["past_ipa"]),
+            float(r["celex_freq"]),
+            r["past_type2"],
+            extra={"lemma": r["lemma_orth"]},
+        )
         for r in _rows(fetch("pairs"), "lemma_ipa")
     ]
 
