@@ -1,8 +1,9 @@
 """Cells of a paradigm, in the ways that UniMorph and MorphyNet write their features."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 Features: TypeAlias = frozenset[str]
@@ -16,7 +17,13 @@ _NUMBERS = {"S": "SG", "D": "DU", "P": "PL"}
 _GENDERS = {"M": "MASC", "F": "FEM"}
 _ARGUMENTS = {"NO": "NOM", "AC": "ACC", "AB": "ABS", "ER": "ERG", "DA": "DAT", "BE": "BEN"}
 _NOUN_CLASS = re.compile(r"(?:MASC|FEM|NEUT|ANIM|INAN|HUM|NHUM|(?:BANTU|NAKH)[\d-]+|[+/])+")
+_AGREEMENT = re.compile(
+    f"(?P<person>[0-4])|(?P<number>SG|PL|DU|TRI|G?PAUC|GRPL)|(?P<class>{_NOUN_CLASS.pattern})"
+    "|(?P<clusivity>INCL|EXCL)"
+)
 _DEEPEST = 10
+# A few nouns have two genders. If more than this share do, nouns inflect for it, as gato, gata.
+_TWO_GENDERS = 0.1
 
 
 @lru_cache(maxsize=1 << 14)
@@ -52,6 +59,31 @@ def noun_class(features: Features) -> Features:
     """The gender, animacy and class, if this is a noun."""
     is_noun = not features.isdisjoint(("N", "PROPN"))
     return frozenset(filter(_NOUN_CLASS.fullmatch, features if is_noun else ()))
+
+
+def is_class_inherent(rows: Iterable[tuple[str, str]]) -> bool:
+    """Whether `noun_class` belongs to the lemma, and not the cell, in these lemmas and cells."""
+    class_of = cache(lambda cell: noun_class(cell_features(cell)))
+    classes = Counter(lemma for lemma, own in {(r[0], class_of(r[1])) for r in rows} if own)
+    return sum(count > 1 for count in classes.values()) <= _TWO_GENDERS * len(classes)
+
+
+def without_features(cell: str, features: Features) -> str:
+    """A cell as it is written, less some of its features."""
+    for name in map(re.escape, features):
+        cell = re.sub(rf"(?i)[;|,] *{name}(?![\w+/])|(?<![^(]){name}(?:[;|,]|(?=\)))", "", cell)
+    return cell.replace("()", "")
+
+
+def dimension(feature: str) -> str:
+    """What a feature is a value of: person, number, class, or an argument such as PSS.
+
+    It is empty for any other, such as a tense or a case.
+    """
+    if "(" in feature:
+        return feature.partition("(")[0]
+    found = _AGREEMENT.fullmatch(feature)
+    return (found and found.lastgroup) or ""
 
 
 def _nested(old: re.Match[str]) -> str:

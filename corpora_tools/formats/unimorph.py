@@ -7,7 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from corpora_tools.errors import InputError, OptionError
-from corpora_tools.formats.cells import CELL_PATTERN, Features, cell_features, noun_class
+from corpora_tools.formats.cells import (
+    CELL_PATTERN,
+    Features,
+    cell_features,
+    is_class_inherent,
+    noun_class,
+    without_features,
+)
 from corpora_tools.formats.known import open_document, tab_separated_rows
 from corpora_tools.formats.paradigms import closest_base, listed, name_cells
 from corpora_tools.io.files import Document, FilePath, collector_paused
@@ -16,8 +23,6 @@ from corpora_tools.records import Pair
 from corpora_tools.text import plain_text
 
 LEMMA: Features = frozenset()
-# A few nouns have two genders. If more than this share do, nouns inflect for it, as gato, gata.
-_TWO_GENDERS = 0.1
 
 
 class Row(NamedTuple):
@@ -42,13 +47,11 @@ def unimorph_rows(document: Document, tally: Tally) -> list[Row]:
     is_cell = re.compile(CELL_PATTERN).match
     if sum(bool(is_cell(second)) - bool(is_cell(third)) for _, _, second, third in found[:100]) > 0:
         found = [(line, lemma, form, tag) for line, lemma, tag, form in found]
-    class_of = cache(lambda tag: noun_class(cell_features(tag)))
-    classes = Counter(lemma for lemma, own in {(r[1], class_of(r[3])) for r in found} if own)
-    is_inherent = sum(count > 1 for count in classes.values()) <= _TWO_GENDERS * len(classes)
+    is_inherent = is_class_inherent((lemma, tag) for _, lemma, _, tag in found)
 
     @cache
     def parted(tag: str) -> tuple[Features, Features]:
-        inherent = class_of(tag) if is_inherent else frozenset()
+        inherent = noun_class(cell_features(tag)) if is_inherent else frozenset()
         return cell_features(tag) - inherent, inherent
 
     rows: dict[tuple[str, str, Features], Row] = {}
@@ -115,8 +118,17 @@ def unimorph_pairs(
             elif pairs.setdefault((lemma, pair.base, pair.derived, cell), pair) is not pair:
                 tally.skip("repeated")
     tally.finish(len(pairs) + kept if pairs else 0, note=f"made {len(pairs):,} pairs")
-    names = {cell: _cell_name(tag, cell) for tag, cell in reversed(tags)} | {LEMMA: "lemma"}
+    names = {cell: without_features(tag, cell_features(tag) - cell) for tag, cell in reversed(tags)}
+    names[LEMMA] = "lemma"
     return name_cells(list(pairs.values()), [names[key[-1]] for key in pairs])
+
+
+def unimorph_paradigms(source: FilePath | Document) -> list[Pair]:
+    """Each lemma with each of its forms. A pair's cell has all the features of its row."""
+    pairs = unimorph_pairs(source)
+    for pair in pairs:
+        pair.cell = pair.tag
+    return pairs
 
 
 def tags_of(name: str, tags: Counter[tuple[str, Features]]) -> set[str]:
@@ -145,11 +157,3 @@ def _bases(rows: list[Row], tags: set[str]) -> dict[str, list[Row]]:
                 both = f"{first.tag} and {row.tag}"
                 raise OptionError(f"{row.lemma!r} has two of the base cells, {both}; name one")
     return dict(bases)
-
-
-def _cell_name(tag: str, cell: Features) -> str:
-    """A tag without what belongs to the lemma."""
-    for feature in cell_features(tag) - cell:
-        name = re.escape(feature)
-        tag = re.sub(rf"(?i)[;|,] *{name}(?![\w+/])|(?<![^(]){name}(?:[;|,]|(?=\)))", "", tag)
-    return tag.replace("()", "")

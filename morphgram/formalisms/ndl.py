@@ -45,6 +45,7 @@ class NDL(PairModel):
     """
 
     kind = "ndl"
+    takes_illicit = False
 
     order: int = option(3, "The longest n-gram that is a cue; word edges count as segments.")
     decay: float = option(0.0, "Pulls the weights towards 0. If 0, it is chosen from the pairs.")
@@ -57,8 +58,6 @@ class NDL(PairModel):
                 raise OptionError(f"{name} must be from {least:g} to {most:,.0f}; got {value}")
 
     def learn(self, data: PairData) -> None:
-        if data.illicit:
-            log.warning("ndl learns no phonology, so the illicit sequences are not used.")
         lexicon = EditedPairs.of(data.bases, data.derived, data.weights.tolist())
         cues, changes = [], []
         sites: dict[Edit, Counter[tuple[Any, ...]]] = {}

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpora_tools.errors import InputError
+from corpora_tools.io.columns import column_key
 from corpora_tools.records import Pair
-from morphgram.phonology import EDGE, Alphabet, Form, Written, ipa
+from morphgram.models.contexts import Context
+from morphgram.phonology import EDGE, UNSPECIFIED, Alphabet, Form, Written, ipa
+from morphgram.phonology.operation_search import marked_forms
+from morphgram.phonology.operations import is_marker
 
 # Shares of types are summed to this precision, so that the order of the rows breaks no tie.
 TYPE_DECIMALS = 9
@@ -29,14 +34,23 @@ class PairData(NamedTuple):
     illicit: list[Form]
     # How many types each row counts for: 1, unless it is one of a word's variants.
     weights: np.ndarray
+    # Each row's cell and cues. Only a model that `takes_contexts` is given different ones.
+    contexts: list[Context]
+
+    def select(self, rows: list[int]) -> PairData:
+        lists = {
+            name: [getattr(self, name)[row] for row in rows]
+            for name in ("bases", "derived", "tags", "contexts")
+        }
+        arrays = {"frequencies": self.frequencies[rows], "weights": self.weights[rows]}
+        return self._replace(**lists, **arrays)  # type: ignore[arg-type]
 
 
 def read_forms(
     pairs: Sequence[Pair], alphabet: Alphabet
 ) -> tuple[list[Written], list[Written], Alphabet]:
     """The bases and the derived forms, and an alphabet that has all their segments."""
-    bases = [placed(pair, alphabet.read, pair.base) for pair in pairs]
-    derived = [placed(pair, alphabet.read, pair.derived) for pair in pairs]
+    bases, derived = (_read_all(pairs, side, alphabet) for side in ("base", "derived"))
     if alphabet.source in ("letters", "none") and alphabet.case != "distinctive":
         for row in _told_apart_by_capitals(pairs, bases, derived):
             bases[row] = alphabet.read(pairs[row].base, capitals=True)
@@ -45,6 +59,36 @@ def read_forms(
         derived = [_with_stem_apart(*forms, alphabet) for forms in zip(bases, derived, strict=True)]
     used = set().union(*(form.segments for form in (*bases, *derived)))
     return bases, derived, alphabet if used <= alphabet.values.keys() else alphabet.including(used)
+
+
+def with_operations(
+    data: PairData, alphabet: Alphabet, doubling: bool
+) -> tuple[PairData, Alphabet]:
+    """Writes each copy, truncation or template as a marker, which the alphabet then has too."""
+    cells: dict[str | None, set[tuple[Form, Form]]] = defaultdict(set)
+    rows = [(context.cell, pair) for context, *pair in zip(data.contexts, *data[:2], strict=True)]
+    for cell, (base, derived) in rows:
+        cells[cell].add((base, derived))
+    marked = dict(
+        zip(cells, marked_forms(cells.values(), alphabet.is_vowel, doubling), strict=True)
+    )
+    if not any(marked.values()):
+        return data, alphabet
+    forms = [marked[cell].get((base, derived), derived) for cell, (base, derived) in rows]
+    markers = sorted(filter(is_marker, set().union(*forms)))
+    no_features = {each: [UNSPECIFIED] * len(alphabet.names) for each in markers}
+    return data._replace(derived=forms), replace(alphabet, values=alphabet.values | no_features)
+
+
+def lemmas_of(pairs: Sequence[Pair]) -> list[str | None]:
+    """The column `lemma`, which tells homophones apart."""
+    heading = next((name for name in pairs[0].extra if column_key(name) == "lemma"), None)
+    return [pair.extra.get(heading) for pair in pairs] if heading else [None] * len(pairs)
+
+
+def words_of(pairs: Sequence[Pair], bases: list[Form], contexts: list[Context]) -> list[Any]:
+    """What each row has in common with the other variants of its word."""
+    return list(zip(bases, contexts, lemmas_of(pairs), strict=True))
 
 
 def read_sequence(text: str, alphabet: Alphabet) -> Form:
@@ -68,12 +112,14 @@ def type_weights(
     [0.75, 0.25, 1.0]
     """
     weights = np.ones(len(bases))
-    forms = Counter(base for base, _ in set(zip(bases, derived, strict=True)))
-    rows_of = defaultdict(list)
+    first: dict[Any, int] = {}
+    rows_of: dict[int, list[int]] = {}
     for row, base in enumerate(bases):
-        if forms[base] > 1:
-            rows_of[base].append(row)
+        if (earliest := first.setdefault(base, row)) != row:
+            rows_of.setdefault(earliest, [earliest]).append(row)
     for rows in rows_of.values():
+        if all(derived[row] == derived[rows[0]] for row in rows):
+            continue
         shares = frequencies[rows]
         shares = shares / shares.max() if shares.max() > 0 else np.ones(len(rows))
         types = max(Counter(derived[row] for row in rows).values())
@@ -87,12 +133,21 @@ def shown_count(count: float) -> float:
     return count if count % 1 else int(count)
 
 
-def placed(record: Any, read: Callable[..., Any], *arguments: Any) -> Any:
-    """`read(*arguments)`, whose errors name the record's file and line."""
-    try:
-        return read(*arguments)
-    except InputError as error:
-        raise error.at(getattr(record, "source", None), getattr(record, "line", None)) from None
+def at_record(error: InputError, record: Any) -> InputError:
+    """The same error, naming the record's file and line."""
+    return error.at(getattr(record, "source", None), getattr(record, "line", None))
+
+
+def _read_all(pairs: Sequence[Pair], side: str, alphabet: Alphabet) -> list[Written]:
+    read: dict[str, Written] = {}
+    texts = [getattr(pair, side) for pair in pairs]
+    for pair, text in zip(pairs, texts, strict=True):
+        if text not in read:
+            try:
+                read[text] = alphabet.read(text)
+            except InputError as error:
+                raise at_record(error, pair) from None
+    return [read[text] for text in texts]
 
 
 def _told_apart_by_capitals(

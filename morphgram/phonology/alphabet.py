@@ -50,7 +50,8 @@ class Alphabet(Reader):
         source, spaced, dotted, case = conventions.survey(texts, named, table, segments)
         draft = Alphabet(source, spaced, [], table or _hints(texts, source), dotted, case)
         typed = draft._all_typed(texts)
-        plain = list(map(draft.plain, typed))
+        is_plain = all(draft.plain(each) == each for each in set("".join(typed)))
+        plain = typed if is_plain else list(map(draft.plain, typed))
         if isinstance(features, FeatureTable):
             alphabet = replace(draft, names=list(features.names))
             alphabet.overlook_all_but("".join(plain), is_dot_segment="." in table and not dotted)

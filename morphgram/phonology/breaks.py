@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -40,9 +41,11 @@ class Breaks(NamedTuple):
     def check(self) -> None:
         check_type(tuple(self), tuple[dict[Form, int], dict[tuple[int, Form, str], str], int])
 
-    def write(self, base: Written, form: Form, alphabet: Alphabet) -> str:
-        if not any(self):
-            return base.write(form)
+    def writer(self, base: Written, alphabet: Alphabet) -> Callable[[Form], str]:
+        """Writes the forms of a base."""
+        return partial(self._write, base, alphabet) if any(self) else base.write
+
+    def _write(self, base: Written, alphabet: Alphabet, form: Form) -> str:
         pieces = list(base.pieces_of(form))
         is_dotted = _has_dots(base) or not any(_clusters(base.segments, alphabet))
         if self.onsets and base.separator != "." and is_dotted:

@@ -81,6 +81,17 @@ class NaturalClasses:
         return bits
 
 
+def simple_classes(alphabet: Alphabet, segments: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """The different sets of several segments that one value of one feature picks out, by name."""
+    found: dict[tuple[str, ...], str] = {}
+    for name, column in zip(alphabet.names, alphabet.matrix(segments).T.tolist(), strict=True):
+        levels = sorted(set(column) - {UNSPECIFIED})
+        for level in levels:
+            members = tuple(s for s, value in zip(segments, column, strict=True) if value == level)
+            found.setdefault(members, f"[{_term(name, level, level, levels)}]")
+    return {name: members for members, name in found.items() if len(members) > 1}
+
+
 def _term(name: str, low: int, high: int, levels: Sequence[int]) -> str:
     if levels[-1] <= 1:
         return f"{'-+'[low]}{name}"

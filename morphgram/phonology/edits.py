@@ -82,7 +82,7 @@ class EditedPairs:
         An edit is the start and end of a stretch of the base, then those of the stretch of the
         derived form that replaces it.
         """
-        return Ragged(*_factor(*self.bases, *self.derived))
+        return factored(self.bases, self.derived)
 
     @cached_property
     def edge_shares(self) -> tuple[float, float]:
@@ -90,6 +90,11 @@ class EditedPairs:
         spans, starts = self.edits
         lengths = np.repeat(np.diff(self.bases.offsets), np.diff(starts))
         return np.sum(spans[:, 0] == 0) / len(self), np.sum(spans[:, 1] == lengths) / len(self)
+
+
+def factored(bases: Ragged, derived: Ragged) -> Ragged:
+    """`EditedPairs.edits` of any rows of int32 numbers."""
+    return Ragged(*_factor(*bases, *derived))
 
 
 @kernel

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import filterfalse
 
 from corpora_tools.errors import InputError
 from corpora_tools.text import Case, lower_case
@@ -21,6 +22,7 @@ from morphgram.phonology.conventions import (
     unwrapped,
 )
 from morphgram.phonology.finishing import finished, without_capitals
+from morphgram.phonology.operations import is_marker
 from morphgram.phonology.segments import Form, Written, solid_pattern, spaced_ipa_pattern
 
 MAX_SEGMENTS = 200
@@ -237,7 +239,7 @@ class Reader:
 
     @cached_property
     def _symbols(self) -> set[str]:
-        return set("".join(self.values))
+        return set("".join(filterfalse(is_marker, self.values)))
 
     @cached_property
     def _divides(self) -> bool:
@@ -305,7 +307,7 @@ class Reader:
     @cached_property
     def _finish(self) -> partial[str] | type[str]:
         """That of a form with only ordinary segments."""
-        is_alphabetic = max(self._symbols, default="") < "\u0370"
+        is_alphabetic = max(self._symbols - set("βθχ"), default="") < "\u0370"
         return str if is_alphabetic else partial(finished, "", "", self.case, self._has_finals)
 
 

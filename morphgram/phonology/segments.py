@@ -1,8 +1,9 @@
 """Splits written forms into segments, and writes new forms the same way."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
@@ -11,6 +12,9 @@ from morphgram.phonology import ipa, scripts
 Form: TypeAlias = tuple[str, ...]
 # The edge of a word. No segment is empty, so this cannot be mistaken for one.
 EDGE = ""
+# The same in a `Spelling`. No form has a line break.
+WORD_EDGE = "\n"
+_PRIVATE_USE = 0xF0000
 
 _PITCH = f"[ꜜꜛ↓↑]?[{ipa.TONE_LETTERS}][\u0324\u0330ˤˀ]*"
 _TONE = f"{_PITCH}(?: ?{_PITCH})*"
@@ -49,6 +53,28 @@ class Written(NamedTuple):
         return f"{self.opening}{self.finish(self.separator.join(pieces))}{self.closing}"
 
 
+class Spelling(dict[str, str]):
+    """One character for each segment, so that forms are strings. Most stand for themselves."""
+
+    def __init__(self, inventory: Iterable[str]) -> None:
+        self.segments: dict[str, str] = {WORD_EDGE: ""}
+        self.encode(inventory)
+
+    def __missing__(self, segment: str) -> str:
+        if not segment:
+            return WORD_EDGE
+        own = len(segment) == 1 and ord(segment) < _PRIVATE_USE
+        self[segment] = character = segment if own else chr(_PRIVATE_USE + len(self))
+        self.segments[character] = segment
+        return character
+
+    def encode(self, form: Iterable[str]) -> str:
+        return "".join(map(self.__getitem__, form))
+
+    def decode(self, text: str) -> Form:
+        return tuple(map(self.segments.__getitem__, text))
+
+
 def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int, int]:
     """The lengths of the longest common prefix, and of the longest common suffix of the rest."""
     most = min(len(first), len(second))
@@ -60,6 +86,14 @@ def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int,
     while start + end < most and first[-1 - end] == second[-1 - end]:
         end += 1
     return start, end
+
+
+def resegmented(form: Form, *outputs: Collection[Form]) -> Form:
+    """The output that is written like `form`: solid, t and a suffix s may have been read as ts."""
+    if any(form in each for each in outputs):
+        return form
+    written = "".join(form)
+    return next((output for output in chain(*outputs) if "".join(output) == written), form)
 
 
 def solid_pattern(

@@ -8,7 +8,9 @@ import pytest
 import morphgram as mg
 from corpora_tools.records import FeatureTable, Rating
 from morphgram.api.english import fit_english
-from morphgram.models.pair import COLUMNS, PairModel
+from morphgram.models.pair import PairModel
+
+COLUMNS = ["base", "derived", "score", "rule", "scope", "hits", "note"]
 
 PAIRS = [("k æ t", "k æ t s"), ("ts ɪ p", "ts ɪ p s"), ("d ɔ g", "d ɔ g z")]
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import logging
 from collections import ChainMap
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import chain, compress, groupby
+from itertools import compress, groupby
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -19,6 +18,7 @@ from morphgram.models.pair import PairData, PairModel
 from morphgram.models.results import Output
 from morphgram.phonology import Form
 from morphgram.phonology.edits import EditedPairs
+from morphgram.phonology.segments import resegmented
 
 # Any form can be scored, but `wug` lists only those with this share of the best one's score.
 LISTED_SHARE = 0.005
@@ -29,8 +29,6 @@ _LARGEST_SETTING = 1000
 _COSTS_KEPT = 1 << 22
 
 Result = TypeVar("Result")
-
-log = logging.getLogger(__name__)
 
 
 class Votes(NamedTuple):
@@ -55,6 +53,7 @@ class Analogy(PairModel):
     """
 
     kind = "analogy"
+    takes_illicit = False
 
     sensitivity: float = option(2.0, "How fast similarity falls with distance.")
     indel: float = option(0.7, "The cost of an unaligned segment; an average swap costs 1.")
@@ -70,8 +69,6 @@ class Analogy(PairModel):
                 raise OptionError(f"{name} must be from 0 to {_LARGEST_SETTING}; got {value}")
 
     def learn(self, data: PairData) -> None:
-        if data.illicit:
-            log.warning("analogy learns no phonology, so the illicit sequences are not used.")
         weights = data.weights
         if self.weighting != "type":
             for row in np.flatnonzero(np.isnan(data.frequencies)):
@@ -206,11 +203,3 @@ def once_per_base(
         of_form = judge(base)
         results.update({pair: of_form(pair[1]) for pair in group})
     return [results[pair] for pair in pairs]
-
-
-def resegmented(form: Form, *outputs: Collection[Form]) -> Form:
-    """The output that is written like `form`: solid, t and a suffix s may have been read as ts."""
-    if any(form in each for each in outputs):
-        return form
-    written = "".join(form)
-    return next((output for output in chain(*outputs) if "".join(output) == written), form)

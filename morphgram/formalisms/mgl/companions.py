@@ -72,8 +72,10 @@ def find_companion(bases: Sequence[Form], derived: Sequence[Form]) -> Companion 
     """
     pairs = sorted(set(zip(bases, derived, strict=True)))
     least = max(2, _LEAST_SHARE * len(pairs))
+    # A plain suffix, by far the commonest change, is no such insertion from either side.
+    changed = [(base, form) for base, form in pairs if form[: len(base)] != base]
     for step in (1, -1):
-        inserted = Counter(_first_insertion(base[::step], form[::step]) for base, form in pairs)
+        inserted = Counter(_first_insertion(base[::step], form[::step]) for base, form in changed)
         del inserted[()]
         for affix, count in inserted.most_common(1):
             companion = Companion(affix[::step], step)

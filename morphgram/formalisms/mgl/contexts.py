@@ -6,38 +6,11 @@ has in that place. The word fits if it has no bit that the tail lacks, and the l
 several words is the union of their bits.
 """
 
-from collections.abc import Iterable
-
-from morphgram.phonology import Form
 from morphgram.phonology.classes import NaturalClasses
+from morphgram.phonology.segments import Spelling
 
 EDGE, SEGMENT, MORE = 1, 2, 4
-# The edge of the word in an illicit sequence or a rewrite. No form has a line break.
-WORD_EDGE = "\n"
 _FLAGS = 3
-_PRIVATE_USE = 0xF0000
-
-
-class Spelling(dict[str, str]):
-    """One character for each segment, so that forms are strings. Most stand for themselves."""
-
-    def __init__(self, inventory: Iterable[str]) -> None:
-        self.segments: dict[str, str] = {WORD_EDGE: ""}
-        self.encode(inventory)
-
-    def __missing__(self, segment: str) -> str:
-        if not segment:
-            return WORD_EDGE
-        own = len(segment) == 1 and ord(segment) < _PRIVATE_USE
-        self[segment] = character = segment if own else chr(_PRIVATE_USE + len(self))
-        self.segments[character] = segment
-        return character
-
-    def encode(self, form: Iterable[str]) -> str:
-        return "".join(map(self.__getitem__, form))
-
-    def decode(self, text: str) -> Form:
-        return tuple(map(self.segments.__getitem__, text))
 
 
 class Tails(dict[str, int]):

@@ -14,7 +14,7 @@ from corpora_tools.training_data import PairInputs
 from morphgram.arrays.table import Table, from_rows, to_frame
 from morphgram.formalisms.mgl import placement, ruleset, statistics
 from morphgram.formalisms.mgl.companions import Companion, find_companion
-from morphgram.formalisms.mgl.contexts import Spelling, Tails
+from morphgram.formalisms.mgl.contexts import Tails
 from morphgram.formalisms.mgl.evidence import evidence
 from morphgram.formalisms.mgl.impugnment import ceilings
 from morphgram.formalisms.mgl.learning import Learner, words_by_change, words_by_placement
@@ -26,6 +26,7 @@ from morphgram.models.pair_data import shown_count
 from morphgram.models.results import Output
 from morphgram.phonology import Form, Written
 from morphgram.phonology.classes import NaturalClasses
+from morphgram.phonology.segments import Spelling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +42,7 @@ class MGL(PairModel):
     presets: ClassVar[dict[str, dict[str, Any]]] = {
         "plain": {
             "variants": "separate",
+            "copying": False,
             "confidence": 0.75,
             "multisite": False,
             "phonology": False,
@@ -48,6 +50,7 @@ class MGL(PairModel):
         },
         "ah2003": {
             "variants": "separate",
+            "copying": False,
             "confidence": 0.55,
             "multisite": False,
             "doppelgangers": True,

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from morphgram.formalisms.mgl.changes import Site
-from morphgram.formalisms.mgl.contexts import WORD_EDGE
 from morphgram.phonology import shared_ends
+from morphgram.phonology.segments import WORD_EDGE
 
 # The repairs small enough to learn: the sizes of a fault and of what replaces it, and how many
 # segments before and after it may be its cause.

@@ -11,7 +11,7 @@ import numpy as np
 from corpora_tools.errors import InputError
 from morphgram.formalisms.mgl import MGL
 from morphgram.formalisms.mgl.changes import Change
-from morphgram.formalisms.mgl.contexts import Spelling, Tails
+from morphgram.formalisms.mgl.contexts import Tails
 from morphgram.formalisms.mgl.learning import Learner, Rules
 from morphgram.formalisms.mgl.notation.alphabet import read_alphabet, split
 from morphgram.formalisms.mgl.notation.syntax import EXAMPLE, NOTATION, STEPS, Record, segments_with
@@ -22,6 +22,7 @@ from morphgram.formalisms.notation.lines import Line
 from morphgram.phonology import EDGE, Form
 from morphgram.phonology.alphabet import MAX_SEGMENTS
 from morphgram.phonology.classes import NaturalClasses
+from morphgram.phonology.segments import Spelling
 
 _CERTAIN = Record(0, 0, 0, 0, 1.0)
 

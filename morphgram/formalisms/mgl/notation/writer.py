@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from morphgram.formalisms.mgl.contexts import WORD_EDGE
 from morphgram.formalisms.mgl.notation.alphabet import split
 from morphgram.formalisms.mgl.notation.syntax import (
     NOTATION,
@@ -21,6 +20,7 @@ from morphgram.formalisms.mgl.ruleset import Rule, Side
 from morphgram.formalisms.mgl.statistics import lower_limit
 from morphgram.formalisms.notation.literals import escaped, quoted, written_number
 from morphgram.phonology.alphabet import UNSPECIFIED
+from morphgram.phonology.segments import WORD_EDGE
 
 if TYPE_CHECKING:
     from morphgram.formalisms.mgl.model import MGL
