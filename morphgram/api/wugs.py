@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from corpora_tools.readers.pairs import bases_in
+from corpora_tools.readers.pairs import base_text, bases_in
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, to_frame
-from morphgram.models.pair import PairModel
+from morphgram.models.pair import Cue, PairModel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,19 +21,27 @@ def wug(
     *,
     k: int | None = None,
     statistic: str | None = None,
+    cell: str | None = None,
+    cue: Cue = None,
     preset: str | None = None,
     jobs: int | None = None,
 ) -> pd.DataFrame:
     """The k best forms of each base, with the columns of `morphgram wug`.
 
-    `bases` is one or many, or a DataFrame with a `base` or `word` column.
+    `bases` is one or many, or a DataFrame with a `base` or `word` column. A model of paradigms
+    gives the `cell` that is named, or else every cell. `cue` is such as `{"gender": "f"}`.
     """
-    found = resolve(model, PairModel, "mgl", preset)
-    texts, is_column = bases_in(bases)
-    settings = {"k": k, "statistic": statistic}
-    sound = is_column and found.is_in_sound([text] for text in texts)
-    return to_frame(parallel.table(wug_table, texts, found, jobs, **settings, sound=sound))
+    found = resolve(model, PairModel, default_kind(statistic, preset), preset)
+    asked, is_column = bases_in(bases)
+    settings = {"k": k, "statistic": statistic, "cell": cell, "cue": cue}
+    sound = is_column and found.is_in_sound([base_text(each)] for each in asked)
+    return to_frame(parallel.table(wug_table, asked, found, jobs, **settings, sound=sound))
 
 
-def wug_table(bases: Iterable[str], model: PairModel, **settings: Any) -> Table:
+def default_kind(statistic: str | None = None, preset: str | None = None) -> str:
+    """`maxent`, unless a preset or a statistic asks for the rule learner."""
+    return "maxent" if preset is None and statistic in (None, "probability") else "mgl"
+
+
+def wug_table(bases: Iterable[Any], model: PairModel, **settings: Any) -> Table:
     return model.wug_table(bases, **settings)

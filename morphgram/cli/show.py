@@ -24,9 +24,10 @@ _FLAGS = {"base": "--for", "statistic": "--statistic", "sound": "--sound"}
 @click.option("--sort", metavar="COLUMN", help="Sort by a column, with the highest numbers first.")
 @click.option("-n", "--limit", type=click.IntRange(min=0), help="Only the first rows.")
 @click.option("--summary", is_flag=True, help="List the model's settings and sizes instead.")
+@click.option("--cell", metavar="FEATURES", help="Only the model of this cell of a paradigm.")
 @click.option("--for", "base", metavar="BASE", help="mgl: only the rules that fit this base.")
 @click.option("--statistic", metavar="NAME", help="mgl: what the score is.")
-@click.option("--sound", is_flag=True, help="mgl: the English default's rules for IPA.")
+@click.option("--sound", is_flag=True, help="The English default's rules for IPA.")
 @click.option("--explain", is_flag=True, help="mgl: add supporting words and exceptions.")
 @click.option("--words", type=click.IntRange(min=1), default=10, help="How many --explain lists.")
 @click.option(
@@ -43,6 +44,7 @@ def command(
     sort: str | None,
     limit: int | None,
     summary: bool,
+    cell: str | None,
     explain: bool,
     words: int,
     output_format: str | None,
@@ -54,6 +56,12 @@ def command(
     from morphgram.selection import select
 
     found = load(model, preset=preset)
+    if cell is not None:
+        if not hasattr(found, "for_cell"):
+            raise OptionError(f"--cell does not apply to a model of kind {found.kind}")
+        found = found.for_cell(cell)
+    elif explain and getattr(found, "is_by_cell", False):
+        raise OptionError("--explain lists the words of one cell: name it with --cell")
     if output_format == "grammar":
         from morphgram.api.grammar_text import write_grammar
 

@@ -23,13 +23,15 @@ if TYPE_CHECKING:
 @options.model
 @options.preset
 @click.option("-k", type=click.IntRange(min=1), help="Only the k best forms.  [default: all]")
+@click.option("--cell", metavar="FEATURES", help="A cell of the paradigm.  [default: all]")
+@click.option("--cue", "cues", metavar="NAME=VALUE", multiple=True, help="Such as gender=f.")
 @click.option(
     "--statistic",
     metavar="NAME",
-    help="What ranks the rules: scope, hits, raw or adjusted, with -type or -token; or type-token; "
-    "or length.  [default: adjusted-type]",
+    help="What the score is. For mgl, which this makes the default: scope, hits, raw or adjusted, "
+    "with -type or -token; or type-token; or length.",
 )
-@click.option("--explain", is_flag=True, help="Add each rule's supporting words and exceptions.")
+@click.option("--explain", is_flag=True, help="Add what speaks for each form, and what against.")
 @click.option("--words", type=click.IntRange(min=1), default=10, help="How many --explain lists.")
 @options.jobs
 @options.encoding
@@ -41,6 +43,8 @@ def command(
     model: str | None,
     preset: str | None,
     k: int | None,
+    cell: str | None,
+    cues: tuple[str, ...],
     statistic: str | None,
     explain: bool,
     words: int,
@@ -53,21 +57,28 @@ def command(
     The English default gives past tenses, from spelling (spling), IPA (/splɪŋ/) or ARPAbet.
     """
     import corpora_tools
-    from corpora_tools.readers.pairs import read_bases
+    from corpora_tools.readers.pairs import base_text, read_asked
     from morphgram.api import parallel
     from morphgram.api.loading import resolve
-    from morphgram.api.wugs import wug_table
+    from morphgram.api.wugs import default_kind, wug_table
     from morphgram.models.pair import PairModel
 
     if pairs and (bases or word_file or k):
         raise OptionError("--pairs scores the pairs in its file, so it takes no bases, -i or -k")
     if not (pairs or bases or word_file):
         raise click.UsageError("Give some words, or a file of them with -i (- is standard input).")
-    found = resolve(model, PairModel, "mgl", preset)
+    cue = {name.strip(): value for name, _, value in (each.partition("=") for each in cues)}
+    if len(cue) < len(cues) or not all(cue.values()):
+        raise OptionError("give each cue once, with its value, as in --cue gender=f")
+    found = resolve(model, PairModel, default_kind(statistic, preset), preset)
     settings = {"statistic": statistic, "words": words if explain else None}
+    each_gives = 1 if pairs or cell else len(found.contexts.cells)
 
     def tables(function: Any, rows: Iterable[Any], **more: Any) -> Iterator[Table]:
-        return parallel.tables(function, parallel.batches(rows), found, jobs, **settings, **more)
+        batches = parallel.batches(rows, each_gives)
+        return parallel.tables(
+            function, batches, found, jobs, **settings, cell=cell, cue=cue, **more
+        )
 
     parts = [tables(wug_table, bases, k=k)] if bases else []
     if pairs:
@@ -75,8 +86,9 @@ def command(
         sound = found.is_in_sound((row.base, row.derived) for row in rows)
         parts.append(tables(_pair_table, rows, sound=sound))
     if word_file:
-        texts = read_bases(word_file, encoding=encoding)
-        parts.append(tables(wug_table, texts, k=k, sound=found.is_in_sound([t] for t in texts)))
+        asked = read_asked(word_file, encoding)
+        sound = found.is_in_sound([base_text(each)] for each in asked)
+        parts.append(tables(wug_table, asked, k=k, sound=sound))
     output.write(chain(*parts), output_format, [found])
 
 

@@ -1,0 +1,325 @@
+"""The pair model: two transducers that read the base in opposite directions, and a memory."""
+
+from __future__ import annotations
+
+import logging
+import math
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corpora_tools.errors import OptionError
+from corpora_tools.shipped import GRAMMARS
+from morphgram.arrays.checks import check_type
+from morphgram.arrays.table import Table, from_rows
+from morphgram.formalisms.maxent.explanation import change_text, listed_leads, reasons, strongest
+from morphgram.formalisms.maxent.facts import Bases
+from morphgram.formalisms.maxent.labels import labels_of
+from morphgram.formalisms.maxent.memory import Memory
+from morphgram.formalisms.maxent.symbols import DROP, KEEP, MOST_SEGMENTS, Symbols
+from morphgram.formalisms.maxent.templates import describe
+from morphgram.formalisms.maxent.transducer import Transducer
+from morphgram.models.base import option
+from morphgram.models.contexts import Context, by_base
+from morphgram.models.pair import ContextModel, PairData
+from morphgram.models.results import Output
+from morphgram.phonology import Form
+from morphgram.phonology.phonotactics import Gaps
+from morphgram.phonology.segments import resegmented
+
+RECIPE = GRAMMARS / "maxent" / "cues.toml"
+MOST_LEARNED = 30_000
+MOST_SHOWN = 10_000
+_STEPS = (1, -1)
+# The penalties are for so many rows or more. Fewer could not outweigh them.
+_FULL_PENALTY_ROWS = 500
+# A form is a candidate if it is among so many of the best in either direction, with this share of
+# the best one's probability there. It is listed if it then has the last share of the best score.
+_LISTED_SHARE = 0.01
+_MOST_LISTED = 6
+_LEAST_LISTED = 0.002
+# What a form counts for in a direction that cannot derive it.
+_LEAST_PROBABILITY = 1e-5
+# The power of the cost for a sequence that the language avoids.
+_GAP_POWER = 0.5
+# So many bases are searched at once, which bounds the memory in use.
+_BATCH = 500
+
+log = logging.getLogger(__name__)
+
+
+class _Found(NamedTuple):
+    """A form's probability in one direction, and the likeliest actions that give it."""
+
+    probability: float
+    path: bytes | None
+
+
+_NOT_FOUND = _Found(0.0, None)
+
+
+class Source(NamedTuple):
+    """That of an output: what was asked, and what each direction found."""
+
+    base: Form
+    context: Context
+    found: list[_Found]
+
+
+class MaxEnt(ContextModel):
+    """Log-linear constraints on each step from base to form, shared among a paradigm's cells.
+
+    A form's score is its probability: the geometric mean of those from reading the base in each
+    direction, less a cost for sequences that the language avoids, as a share of the base's total.
+    """
+
+    kind = "maxent"
+    takes_illicit = False
+    statistics = ("probability",)
+
+    penalty: float = option(1.0, "Scales the pull of all weights towards 0.")
+    memory: float = option(
+        0.9, "The share of a training word's probability that its own forms get."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, most in (("penalty", 1000), ("memory", 1)):
+            if not 0 <= (value := getattr(self, name)) <= most:
+                raise OptionError(f"{name} must be from 0 to {most}; got {value}")
+
+    @classmethod
+    def recipe(cls, is_paradigm: bool) -> dict[str, Any]:
+        """The templates of the cues, with the penalty of each."""
+        return tomllib.loads(RECIPE.read_text("utf-8"))["paradigms" if is_paradigm else "one-cell"]
+
+    def learn(self, data: PairData) -> None:
+        from morphgram.formalisms.maxent.training import actions_of, trained
+
+        totals: dict[tuple[Form, Form, Context], float] = defaultdict(float)
+        rows = zip(*data[:2], data.contexts, data.weights.tolist(), strict=True)
+        for base, form, context, weight in sorted(rows):
+            totals[base, form, context] += weight
+        self.lexicon_ = Memory.state_of(totals)
+        self.grams_ = Gaps.counted(data.derived, self.alphabet)
+        if len(totals) > MOST_LEARNED:
+            log.info("The weights are learned from %s of the pairs.", f"{MOST_LEARNED:,}")
+            drawn = np.random.RandomState(0).permutation(len(totals)) < MOST_LEARNED
+            totals = dict(
+                row for row, is_drawn in zip(totals.items(), drawn, strict=True) if is_drawn
+            )
+        # A pair counts half with its cues and half without, so that the model can do without them.
+        halves = [
+            (base, form, told, weight / (1 + bool(context.cues)))
+            for (base, form, context), weight in totals.items()
+            for told in dict.fromkeys([context, Context(context.cell)])
+        ]
+        bases, derived, contexts, counts = zip(*halves, strict=True)
+        uses = Counter(chain(*bases, *derived))
+        self.segments_ = sorted(self.alphabet.values, key=lambda s: (-uses[s], s))[:MOST_SEGMENTS]
+        self.labels_ = sorted({x for c in set(contexts) for x in chain(*labels_of(c).values())})
+        recipe = self.recipe(len({context.cell for context in contexts}) > 1)
+        penalty = self.penalty * min(1, len(totals) / _FULL_PENALTY_ROWS)
+        old, new = ([self._symbols.encode(form) for form in side] for side in (bases, derived))
+        self.transducers_ = [
+            trained(
+                Bases(old, contexts, step, self._symbols, self._labels),
+                actions_of([base[::step] for base in old], [form[::step] for form in new]),
+                np.array(counts),
+                recipe,
+                penalty,
+            )
+            for step in _STEPS
+        ]
+
+    def outputs_in(
+        self, bases: Sequence[Form], contexts: Sequence[Context], statistic: str
+    ) -> list[list[Output]]:
+        return [listed for listed, _ in self.survey(bases, contexts, [[]] * len(bases))]
+
+    def judge_in(
+        self,
+        bases: Sequence[Form],
+        derived: Sequence[Form],
+        contexts: Sequence[Context],
+        statistic: str,
+    ) -> list[Output]:
+        return by_base(
+            bases, derived, contexts, lambda *asked: (each for _, each in self.survey(*asked))
+        )
+
+    def survey(
+        self, bases: Sequence[Form], contexts: Sequence[Context], asked: Sequence[Sequence[Form]]
+    ) -> Iterator[tuple[list[Output], list[Output]]]:
+        """For each base, the outputs that are listed, and those of the forms that are `asked`."""
+        for start in range(0, len(bases), _BATCH):
+            batch = slice(start, start + _BATCH)
+            yield from self._survey(bases[batch], contexts[batch], asked[batch])
+
+    def _survey(
+        self, bases: Sequence[Form], contexts: Sequence[Context], asked: Sequence[Sequence[Form]]
+    ) -> Iterator[tuple[list[Output], list[Output]]]:
+        found = [self._search(way, bases, contexts) for way in range(len(_STEPS))]
+        attested = list(map(self._memory.forms, bases, contexts))
+        likely = [_likely(*row) for row in zip(*found, strict=True)]
+        asked = [
+            [resegmented(form, *known) for form in forms]
+            for forms, *known in zip(asked, likely, attested, strict=True)
+        ]
+        wanted = [dict.fromkeys(chain(*row)) for row in zip(likely, attested, asked, strict=True)]
+        for way, own in enumerate(found):
+            lacking = [
+                (row, f) for row, forms in enumerate(wanted) for f in forms if f not in own[row]
+            ]
+            if lacking:
+                rows, forms = zip(*lacking, strict=True)
+                more = self._search(
+                    way, [bases[r] for r in rows], [contexts[r] for r in rows], forms
+                )
+                for row, form, each in zip(rows, forms, more, strict=True):
+                    own[row][form] = each.get(form, _NOT_FOUND)
+        for row, key in enumerate(zip(bases, contexts, strict=True)):
+            sources = {f: Source(*key, [own[row][f] for own in found]) for f in wanted[row]}
+            outputs = self._scored(sources, likely[row], attested[row])
+            listed = [outputs[form] for form in dict.fromkeys([*likely[row], *attested[row]])]
+            least = _LEAST_LISTED * max((each.score for each in listed), default=0)
+            yield [each for each in listed if each.score > least], [outputs[f] for f in asked[row]]
+
+    def _scored(
+        self, sources: dict[Form, Source], likely: list[Form], attested: dict[Form, float]
+    ) -> dict[Form, Output]:
+        supports = {}
+        for form, (base, _, found) in sources.items():
+            product = math.prod(max(each.probability, _LEAST_PROBABILITY) for each in found)
+            cost = _GAP_POWER * self.gaps.cost(base, form)
+            is_derived = any(each.probability for each in found)
+            supports[form] = math.sqrt(product) * math.exp(-cost) * is_derived
+        total, recalled = sum(supports[form] for form in likely), self.memory * bool(attested)
+        outputs = {}
+        for form, source in sources.items():
+            share = supports[form] and supports[form] / (
+                total + supports[form] * (form not in likely)
+            )
+            paths = zip(_STEPS, source.found, strict=True)
+            rule = next(
+                (
+                    change_text(source.base, path, step, self._symbols)
+                    for step, (_, path) in paths
+                    if path is not None
+                ),
+                None,
+            )
+            if recalled and form in attested:
+                rule = f"attested: {rule}" if rule else "attested"
+            score = (1 - recalled) * share + recalled * attested.get(form, 0)
+            outputs[form] = Output(form, score, rule, source=source)
+        return outputs
+
+    def _search(
+        self,
+        way: int,
+        bases: Sequence[Form],
+        contexts: Sequence[Context],
+        targets: Sequence[Form] = (),
+    ) -> list[dict[Form, _Found]]:
+        step, symbols = _STEPS[way], self._symbols
+        wanted = [symbols.encode(form)[::step] for form in targets]
+        paths = self._transducers[way].search(self._bases(way, bases, contexts), wanted)
+        found: list[dict[Form, _Found]] = [{} for _ in bases]
+        for row, logprob, path in sorted(paths, key=lambda each: -each[1]):
+            if form := _carried_out(bases[row][::step], path, symbols.segments)[::step]:
+                total, best = found[row].get(form, (0.0, path))
+                found[row][form] = _Found(total + math.exp(logprob), best)
+        return found
+
+    def evidence(self, outputs: Sequence[Output], most: int) -> list[tuple[str | None, str | None]]:
+        """The constraints that favour each output's steps most, and those that oppose them."""
+        return [
+            self._evidence(each.source, most) if each.source else (None, None) for each in outputs
+        ]
+
+    def _evidence(self, source: Source, most: int) -> tuple[str | None, str | None]:
+        for way, (_, path) in enumerate(source.found):
+            if path is not None:
+                bases = self._bases(way, [source.base], [source.context])
+                leads = reasons(self._transducers[way], bases, path, partial(self._describe, way))
+                return listed_leads(leads, 1, most), listed_leads(leads, -1, most)
+        return None, None
+
+    def rule_table(self, sound: bool = False) -> Table:
+        """The strongest weights. `sound` asks for the English default's weights for IPA."""
+        if sound:
+            if self.spoken is None:
+                raise OptionError("only the English default has separate weights for sound")
+            return self.spoken.rule_table()
+        rows = [
+            (*row, ("rightward", "leftward")[way])
+            for way, each in enumerate(self._transducers)
+            for row in strongest(each, MOST_SHOWN, partial(self._describe, way), self._symbols)
+        ]
+        rows.sort(key=lambda row: -row[2])
+        return from_rows(["action", "cues", "weight", "direction"], rows)
+
+    def summary(self) -> dict[str, Any]:
+        weights = sum(len(each.weights.values) for each in self._transducers)
+        return super().summary() | {"weights": weights}
+
+    def check_state(self) -> None:
+        super().check_state()
+        check_type([self.segments_, self.labels_], list[list[str]])
+        if len(self._transducers) != len(_STEPS) or len(self.segments_) > MOST_SEGMENTS:
+            raise ValueError("not a model of two directions")
+        for transducer in self._transducers:
+            transducer.check(self._symbols)
+        self._memory.check()
+        self.gaps.check()
+
+    def _bases(self, way: int, bases: Sequence[Form], contexts: Sequence[Context]) -> Bases:
+        codes = list(map(self._symbols.encode, bases))
+        return Bases(codes, contexts, _STEPS[way], self._symbols, self._labels)
+
+    def _describe(self, way: int, cue: int) -> str:
+        return describe(*self._transducers[way].cues[cue], _STEPS[way], self._symbols, self.labels_)
+
+    @cached_property
+    def _symbols(self) -> Symbols:
+        return Symbols(self.segments_, self.alphabet)
+
+    @cached_property
+    def _labels(self) -> dict[str, int]:
+        return {label: number for number, label in enumerate(self.labels_, 1)}
+
+    @cached_property
+    def _transducers(self) -> list[Transducer]:
+        return list(map(Transducer, self.transducers_))
+
+    @cached_property
+    def _memory(self) -> Memory:
+        return Memory(*self.lexicon_)
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return Gaps(self.grams_, self.alphabet)
+
+
+def _likely(*found: dict[Form, _Found]) -> list[Form]:
+    forms = []
+    for own in found:
+        least = _LISTED_SHARE * max((each.probability for each in own.values()), default=0)
+        forms += [form for form in own if own[form].probability >= least][:_MOST_LISTED]
+    return list(dict.fromkeys(forms))
+
+
+def _carried_out(base: Form, path: bytes, segments: list[str]) -> Form:
+    form, rest = [], iter(base)
+    for action in path:
+        if action > DROP:
+            form.append(segments[action])
+        elif (segment := next(rest)) and action == KEEP:
+            form.append(segment)
+    return tuple(form)
