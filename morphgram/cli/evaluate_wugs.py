@@ -37,7 +37,8 @@ def command(
     """Correlate pair models' scores with ratings of wug forms.
 
     RATINGS has the columns base, derived and rating, and optionally class, subject and
-    phonotactic_rating, which partial_r factors out.
+    phonotactic_rating, which partial_r factors out. With subject and no rating, its rows are
+    productions, and a form's rating is its share of those for its base.
     """
     from morphgram.display.figures import figure_format
     from morphgram.evaluation.wugs import evaluate_wugs

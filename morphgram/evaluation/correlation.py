@@ -21,25 +21,33 @@ class Correlation(NamedTuple):
 
 
 def correlation(
-    x: np.ndarray, y: np.ndarray, control: np.ndarray | None = None, level: float = 0.95
+    x: np.ndarray,
+    y: np.ndarray,
+    control: np.ndarray | None = None,
+    level: float = 0.95,
+    classes: np.ndarray | None = None,
 ) -> Correlation:
     """Pearson's r, with a two-sided p; or the partial r, over the items that have a `control`.
+
+    With each item's label in `classes`, all three are first centred in each class.
 
     >>> round(correlation(np.array([1, 2, 3, 4]), np.array([1, 3, 2, 4])).r, 6)
     0.8
     """
     from scipy.special import betainc
 
+    labels = np.zeros(len(x)) if classes is None else classes
     if control is not None:
         known = ~np.isnan(control)
-        x, y, control = x[known], y[known], control[known]
+        x, y, control, labels = x[known], y[known], control[known], labels[known]
+    names, groups = np.unique(labels, return_inverse=True)
     n = len(x)
     if n < 3:
         return Correlation(n)
     # A constant control explains nothing, and so costs no degree of freedom.
-    explained = None if control is None else _direction(control)
-    freedom = n - 2 - (explained is not None)
-    first, second = _direction(x, explained), _direction(y, explained)
+    explained = None if control is None else _direction(control, groups)
+    freedom = n - 1 - len(names) - (explained is not None)
+    first, second = _direction(x, groups, explained), _direction(y, groups, explained)
     if first is None or second is None or freedom < 1:
         return Correlation(n)
     r = float(np.clip(first @ second, -1, 1))
@@ -51,10 +59,17 @@ def correlation(
     return Correlation(n, r, (r - margin) / (1 - r * margin), (r + margin) / (1 + r * margin), p)
 
 
-def _direction(values: np.ndarray, without: np.ndarray | None = None) -> np.ndarray | None:
-    """The unit vector of what remains after the mean and `without`; None if nothing does."""
+def centred(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Less the mean of each group. The groups are numbered from 0."""
+    return values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+
+
+def _direction(
+    values: np.ndarray, groups: np.ndarray, without: np.ndarray | None = None
+) -> np.ndarray | None:
+    """The unit vector of what the groups' means and `without` leave; None if that is nothing."""
     scaled = values / (np.abs(values).max() or 1)
-    rest = scaled - scaled.mean()
+    rest = centred(scaled, groups)
     if without is not None:
         rest -= (rest @ without) * without
     size = np.linalg.norm(rest)

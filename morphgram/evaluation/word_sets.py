@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from corpora_tools import english, read_ratings
+from corpora_tools import english
 from corpora_tools.datasets.catalogue import dataset, dataset_names
 from corpora_tools.errors import InputError, require_choice
 from corpora_tools.records import Rating
@@ -23,6 +23,7 @@ from morphgram.api.judging import judge_table
 from morphgram.api.loading import ModelSource, resolve, train
 from morphgram.api.scoring import score_table
 from morphgram.evaluation.correlation import correlation
+from morphgram.evaluation.wugs import read_responses
 from morphgram.formalisms.judge import Judge
 from morphgram.models.registry import kinds
 from morphgram.models.word import WordModel
@@ -81,21 +82,24 @@ def word_set_rows(
             if "rival" in ratings[0].extra:
                 scores -= word_scores(model, [r.extra["rival"] for r in ratings], measure)
             yield Row(
-                name, model.name, *_correlations(scores, ratings), REFERENCES.get(name, math.nan)
+                name, model.name, *correlations(scores, ratings), REFERENCES.get(name, math.nan)
             )
+
+
+def public_names() -> list[str]:
+    return [name for name in dataset_names() if dataset(name).parts.get(PART) == "ratings"]
 
 
 def word_sets(
     folder: str | os.PathLike[str] | None = None, names: Sequence[str] | None = None
 ) -> Iterator[WordSet]:
-    public = [name for name in dataset_names() if dataset(name).parts.get(PART) == "ratings"]
-    sources: dict[str, Any] = {name: f"{name}:{PART}" for name in public}
+    sources: dict[str, Any] = {name: f"{name}:{PART}" for name in public_names()}
     treebanks = {}
     if folder is not None:
         if not Path(folder).is_dir():
             raise InputError("is not a folder", os.fspath(folder))
-        sources |= _named(Path(folder), ".ratings.tsv")
-        treebanks = _named(Path(folder), ".train.tsv")
+        sources |= files_named(Path(folder), ".ratings.tsv")
+        treebanks = files_named(Path(folder), ".train.tsv")
     for name in sorted(sources) if names is None else names:
         require_choice("the set", name, sorted(sources))
         if name in NOT_ENGLISH and name not in treebanks:
@@ -104,7 +108,7 @@ def word_sets(
                 raise InputError(problem)
             log.info("%s, so it is left out.", problem)
             continue
-        ratings = read_ratings(sources[name])
+        ratings = read_responses(sources[name])
         if any(rating.base for rating in ratings):
             continue  # it is for pair models
         left_out = _english_words() if name in NONWORDS else frozenset()
@@ -120,7 +124,7 @@ def word_scores(model: WordModel, words: Sequence[Any], measure: str = "logprob"
     return parallel.table(score_table, words, model, measure=added)[measure.replace("-", "_")]
 
 
-def _named(folder: Path, suffix: str) -> dict[str, Path]:
+def files_named(folder: Path, suffix: str) -> dict[str, Path]:
     return {path.name.removesuffix(suffix): path for path in folder.glob(f"*{suffix}")}
 
 
@@ -140,11 +144,10 @@ def _means(ratings: list[Rating]) -> list[Rating]:
     return [replace(rows[0], rating=fmean(r.rating for r in rows)) for rows in items.values()]
 
 
-def _correlations(scores: np.ndarray, ratings: list[Rating]) -> tuple[int, float, float]:
+def correlations(scores: np.ndarray, ratings: list[Rating]) -> tuple[int, float, float]:
+    """How many items have a score, their r, and their r within classes."""
     is_scored = np.isfinite(scores)
-    both = np.array([scores, [rating.rating for rating in ratings]], float)[:, is_scored]
+    x, y = np.array([scores, [rating.rating for rating in ratings]], float)[:, is_scored]
     labels = np.array([rating.class_ or "" for rating in ratings])[is_scored]
-    names, classes = np.unique(labels, return_inverse=True)
-    centred = [row - (np.bincount(classes, row) / np.bincount(classes))[classes] for row in both]
-    within = correlation(*centred).r if len(names) > 1 else math.nan
-    return len(classes), correlation(*both).r, within
+    within = correlation(x, y, classes=labels).r if len(set(labels)) > 1 else math.nan
+    return len(labels), correlation(x, y).r, within

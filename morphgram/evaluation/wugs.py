@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean
@@ -16,6 +17,8 @@ import numpy as np
 import corpora_tools
 from corpora_tools.errors import InputError, OptionError, require_choice
 from corpora_tools.io.columns import column_key
+from corpora_tools.readers.productions import Production, read_productions
+from corpora_tools.readers.sources import open_source
 from corpora_tools.records import Rating
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, from_rows, to_frame
@@ -27,7 +30,7 @@ from morphgram.phonology.conventions import same_forms
 if TYPE_CHECKING:
     import pandas as pd
 
-ALL = "all"
+ALL, WITHIN = "all", "within"
 COLUMNS = [
     *("model", "statistic", "class", "n", "r", "partial_r", "r_low", "r_high", "p"),
     *("partial_n", "partial_low", "partial_high", "partial_p"),
@@ -61,19 +64,27 @@ class WugEvaluation:
         labels = np.array([item.class_ for item in self.items], object)
         named = {label: labels == label for label in dict.fromkeys(labels) if label}
         return {ALL: np.ones(len(labels), bool)} | {
-            f"{label} (class)" if label == ALL else label: rows for label, rows in named.items()
+            f"{label} (class)" if label in (ALL, WITHIN) else label: rows
+            for label, rows in named.items()
         }
 
     @property
     def table(self) -> Table:
         ratings, classes = self.ratings, self.classes
         control = np.array([item.phonotactic_rating for item in self.items], float)
+        labels = np.array([item.class_ or "" for item in self.items])
+        if len(classes) > 2:
+            classes[WITHIN] = labels != ""
         rows = []
         for model, statistic, scores in self.predictions:
             for label, chosen in classes.items():
-                x, y = scores[chosen], ratings[chosen]
-                plain = correlation(x, y, level=self.level)
-                n, partial_r, *rest = correlation(x, y, control[chosen], self.level)
+                x, y, groups = (
+                    scores[chosen],
+                    ratings[chosen],
+                    labels[chosen] if label == WITHIN else None,
+                )
+                plain = correlation(x, y, None, self.level, groups)
+                n, partial_r, *rest = correlation(x, y, control[chosen], self.level, groups)
                 rows.append((model, statistic, label, *plain[:2], partial_r, *plain[2:], n, *rest))
         return from_rows(COLUMNS, rows)
 
@@ -112,15 +123,18 @@ def evaluate_wugs(
 ) -> WugEvaluation:
     """Scores the rated forms with each model, by default under every statistic that it has.
 
-    `ratings` is a file, a DataFrame or `Rating`s. `by` names the column that divides the forms into
-    classes: by default `class`, or else `tag`. `level` is that of the confidence intervals.
+    `ratings` is a file, a DataFrame or `Rating`s; or productions, with no `rating`. `by` names the
+    column that divides the forms into classes: by default `class`, or else `tag`. `level` is that
+    of the confidence intervals.
     """
     if not 0 < level < 1:
         raise OptionError(f"level must be between 0 and 1; got {level}")
-    items = rated_forms(corpora_tools.read_ratings(ratings, encoding=encoding), by)
+    rows = read_responses(ratings, encoding)
     if models is None or isinstance(models, Model | str | os.PathLike):
         models = [models]
     loaded = [resolve(model, PairModel, "mgl", preset) for model in list(models) or [None]]
+    told = {name for model in loaded for name in model.contexts.columns}
+    items = rated_forms(rows, by, told)
     asked = list(dict.fromkeys([statistics] if isinstance(statistics, str) else statistics))
     offered = dict.fromkeys(name for model in loaded for name in model.statistics)
     for statistic in asked:
@@ -139,8 +153,26 @@ def evaluate_wugs(
     return WugEvaluation(items, loaded, predictions, level)
 
 
-def rated_forms(rows: Sequence[Rating], by: str | None = None) -> list[Rating]:
-    """A record for each form, with its mean rating if the rows are single judgments."""
+def read_responses(source: Any, encoding: str | None = None) -> Sequence[Rating]:
+    """Ratings; or `Production`s, if a table has `subject`, `base` and `derived` and no `rating`."""
+    is_file = isinstance(source, str | os.PathLike) and (
+        source == "-" or os.path.isfile(os.path.expanduser(source))
+    )
+    if is_file or hasattr(source, "columns") or isinstance(source, dict):
+        opened = open_source(source, encoding)
+        if productions := read_productions(opened):
+            return productions
+        source = opened if is_file else source
+    return corpora_tools.read_ratings(source, encoding=encoding)
+
+
+def rated_forms(
+    rows: Sequence[Rating], by: str | None = None, told: Collection[str] = ()
+) -> list[Rating]:
+    """A record for each form, with its mean rating, or with its share of its base's productions.
+
+    Rows that differ in one of the columns `told`, such as a cell or a gender, are other items.
+    """
     for row in rows:
         if not (row.base and row.derived):
             problem = "wug ratings need the columns `base` and `derived`"
@@ -156,7 +188,13 @@ def rated_forms(rows: Sequence[Rating], by: str | None = None) -> list[Rating]:
         log.warning("Left out %d row(s) with no rating.", len(rows) - len(rated))
     groups: dict[tuple[Any, ...], list[Rating]] = {}
     for row in rated:
-        groups.setdefault((pair_of[row.base, row.derived], row.class_), []).append(row)
+        base, derived = pair_of[row.base, row.derived]
+        context = tuple(v.casefold() for name, v in row.extra.items() if column_key(name) in told)
+        groups.setdefault(((base, context), derived, row.class_), []).append(row)
+    if isinstance(rows[0], Production):
+        totals = Counter(key[0] for key, group in groups.items() for _ in group)
+        log.info("Counted %d productions of %d forms.", len(rated), len(groups))
+        return [replace(_mean(g), rating=len(g) / totals[key[0]]) for key, g in groups.items()]
     repeated = sum(len(group) for group in groups.values() if len(group) > 1)
     if not repeated:
         return rated
