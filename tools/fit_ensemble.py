@@ -1,133 +1,120 @@
-"""Fits the ensemble's weights, and chooses its settings, on the rating sets.
+"""Fits the ensemble's weights on rated wug forms, and tests them on languages that are left out.
 
-Run it to rewrite grammars/ensemble/recipe.json from all the sets. accuracy_ratings.py calls the
-same functions with each group of sets left out.
+    python tools/fit_ensemble.py [FOLDER] [--write]
+
+The sets are the public ones, or those of a folder, laid out as for `morphgram benchmark --data`.
+A set's language is the first part of its name, unless LANGUAGES says otherwise. The table shows
+each set under weights fitted without its language. `--write` puts the weights from all the sets
+into grammars/ensemble/recipe.json.
 """
 
+import argparse
 import json
-from functools import cache
-from itertools import product
+import logging
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import nnls
+from scipy.optimize import minimize
 
-import corpora_tools
-from morphgram.formalisms.ensemble import RECIPE, Ensemble
+from morphgram.evaluation.correlation import centred
+from morphgram.evaluation.pair_sets import pair_set, public_names
+from morphgram.evaluation.word_sets import files_named
+from morphgram.formalisms.ensemble import Ensemble
+from morphgram.formalisms.ensemble.blend import COSTS, TERMS, blended
+from morphgram.formalisms.ensemble.model import RECIPE
+from morphgram.models.contexts import by_base
 
-DATA = Path(__file__).resolve().parents[2] / "shared/data/wug"
-# Sets of one group share a task and much of a lexicon, so they are left out together.
-GROUPS = [("ah2003", "sigmorphon-eng"), ("sigmorphon-deu",), ("ity-ness",)]
-SETS = [name for group in GROUPS for name in group]
-
-# The settings to choose from, and the fields of `Evidence` that each one decides.
-CHOICES = {
-    "rules": [{}, {"confidence": 0.55, "impugnment": True, "upper_confidence": 0.95}],
-    "analogy": [
-        {"sensitivity": sensitivity, "indel": indel, "attention": attention}
-        for sensitivity, indel, attention in product((1.0, 2.0, 4.0), (0.5, 0.7, 1.0), (0.0, 3.0))
-    ],
-    "ndl": [{"order": 2}, {"order": 3}],
-    "order": [2, 3],
-}
-FIELDS = {
-    "rules": ("rules", "rival"),
-    "analogy": ("analogy",),
-    "ndl": ("ndl",),
-    "order": ("bareness", "phonotactics"),
-}
-# The power of the analogy share, and that of phonotactic well-formedness.
-POWERS = list(product((1.0, 0.5), (0.0, 0.5, 1.0)))
-# The ridge penalty, as a share of each predictor's variance.
-RIDGES = (0.1, 1.0, 10.0)
+LANGUAGES = {"ah2003": "eng", "ity-ness": "eng", "sigmorphon-eng": "eng", "sigmorphon-deu": "deu"}
+# Hardly any rated form is impossible, so ratings cannot set this power.
+FIXED = {"gaps": 1.0}
+FITTED = (*TERMS, *(name for name in COSTS if name not in FIXED))
+# The pull of the weights towards equal ones, and of the powers towards 0. Five languages are few.
+RIDGES = np.array([4.0] * len(TERMS) + [0.4] * (len(FITTED) - len(TERMS)))
 
 
-@cache
-def ratings(name):
-    return corpora_tools.read_ratings(DATA / f"{name}.ratings.tsv")
+class Rated(NamedTuple):
+    name: str
+    language: str
+    evidence: np.ndarray
+    ratings: np.ndarray
+    classes: np.ndarray
+
+    def agreement(self, recipe):
+        """r within classes, and over all forms."""
+        both = blended(self.evidence, recipe), self.ratings
+        within = [centred(each, self.classes) for each in both]
+        return np.array([np.corrcoef(within)[0, 1], np.corrcoef(both)[0, 1]])
 
 
-def trained(model, name):
-    """Fitted on a set's pairs, with its feature table if it has one, and nothing else."""
-    features = DATA / f"{name}.features.tsv"
-    return model.fit(DATA / f"{name}.train.tsv", features if features.exists() else None)
+def rated_sets(folder=None):
+    names = sorted(files_named(Path(folder), ".ratings.tsv")) if folder else public_names()
+    for found in filter(None, (pair_set(name, folder) for name in names)):
+        model = Ensemble().fit(found.pairs, **found.inputs(Ensemble))
+        rows = [(r.base.segments, r.forms[0], r.context) for r in model.read_pairs(found.items)]
+        weighed = by_base(*zip(*rows, strict=True), model.weigh)
+        yield Rated(
+            found.name,
+            LANGUAGES.get(found.name, found.name.partition("-")[0]),
+            np.array([row for _, row in weighed]),
+            np.array([item.rating for item in found.items]),
+            np.unique([item.class_ or "" for item in found.items], return_inverse=True)[1],
+        )
 
 
-def following(recipe):
-    """An unfitted ensemble with another recipe than the shipped one."""
-    return type("Ensemble", (Ensemble,), {"recipe": classmethod(lambda cls: recipe)})()
+def recipe_of(values):
+    named = dict(zip(FITTED, values, strict=True)) | FIXED
+    total = sum(named[name] for name in TERMS)
+    return {
+        "weights": {name: named[name] / total for name in TERMS},
+        "powers": {name: named[name] for name in COSTS},
+    }
 
 
-def _recipe(picks, **rest):
-    chosen = {part: CHOICES[part][pick] for part, pick in zip(CHOICES, picks, strict=True)}
-    return {"order": chosen.pop("order"), "parts": chosen, **rest}
+def fitted(sets, without=None):
+    """The weights and powers with the best sum of both r. Each language counts equally."""
+    sizes = Counter(each.language for each in sets)
+    start = np.array([(name in TERMS) / len(TERMS) for name in FITTED])
+
+    def loss(values):
+        recipe = recipe_of(values)
+        fit = sum(each.agreement(recipe).sum() / sizes[each.language] for each in sets)
+        return RIDGES @ np.square(values - start) - fit
+
+    bounds = [(0, 0 if name == without else None) for name in FITTED]
+    return recipe_of(minimize(loss, start * [name != without for name in FITTED], bounds=bounds).x)
 
 
-@cache
-def _fitted(name, picks):
-    return trained(following(_recipe(picks)), name)
+def left_out(sets, without=None):
+    """Each set's agreement, under weights fitted on the other languages."""
+    languages = {each.language for each in sets}
+    recipes = {x: fitted([s for s in sets if s.language != x], without) for x in languages}
+    return np.array([each.agreement(recipes[each.language]) for each in sets])
 
 
-@cache
-def _evidence(name, pick):
-    """That for each rated form, with every part at its choice `pick`: the parts are independent."""
-    picks = {part: pick % len(choices) for part, choices in CHOICES.items()}
-    model = _fitted(name, tuple((picks | {"analogy": 0}).values()))
-    # Analogy only stores the pairs, so its settings can change without a new fit.
-    vars(model.parts["analogy"]).update(CHOICES["analogy"][picks["analogy"]])
-    pairs = [map(model.alphabet.split, (row.base, row.derived)) for row in ratings(name)]
-    return [evidence for _, evidence in model.weigh(*zip(*pairs, strict=True))]
-
-
-@cache
-def _predictors(name, picks, powers):
-    """A row for each rated form, less the mean row."""
-    rows = _evidence(name, 0)
-    for fields, pick in zip(FIELDS.values(), picks, strict=True):
-        rows = [
-            row._replace(**{field: getattr(other, field) for field in fields})
-            for row, other in zip(rows, _evidence(name, pick), strict=True)
-        ]
-    terms = np.array([list(row.predictors(*powers).values()) for row in rows])
-    return terms - terms.mean(0)
-
-
-@cache
-def _observed(name):
-    values = np.array([row.rating for row in ratings(name)])
-    return (values - values.mean()) / values.std()
-
-
-def _weights(groups, picks, powers, ridge):
-    """Non-negative ridge regression. Each set has its own intercept, and groups count equally."""
-    scales = {name: (len(group) * len(ratings(name))) ** -0.5 for group in groups for name in group}
-    x = np.vstack([_predictors(name, picks, powers) * scale for name, scale in scales.items()])
-    y = np.concatenate([_observed(name) * scale for name, scale in scales.items()])
-    penalty = np.diag(np.linalg.norm(x, axis=0)) * ridge**0.5
-    weights, _ = nnls(np.vstack([x, penalty]), np.r_[y, np.zeros(len(penalty))])
-    return weights / weights.sum()
-
-
-def _transfer(groups, picks, powers, ridge):
-    """The mean r on each of these groups of weights fitted on the others."""
-    means = []
-    for group in groups:
-        weights = _weights([other for other in groups if other != group], picks, powers, ridge)
-        scores = {name: _predictors(name, picks, powers) @ weights for name in group}
-        means.append(np.mean([np.corrcoef(x, _observed(name))[0, 1] for name, x in scores.items()]))
-    return np.mean(means)
-
-
-def fit_recipe(groups):
-    """The settings that transfer best between these groups, and weights fitted on all of them."""
-    grid = product(product(*(range(len(each)) for each in CHOICES.values())), POWERS, RIDGES)
-    picks, powers, ridge = max(grid, key=lambda point: _transfer(groups, *point))
-    weights = _weights(groups, picks, powers, ridge).round(3).tolist()
-    named = dict(zip(Ensemble.statistics[1:], weights, strict=True))
-    return _recipe(picks, power=powers[0], phonotactic_power=powers[1], ridge=ridge, weights=named)
+def report(sets):
+    found = left_out(sets)
+    print("| Set | Forms | Within classes | All forms |\n|---|--:|--:|--:|")
+    for each, (within, overall) in zip(sets, found, strict=True):
+        print(f"| {each.name} | {len(each.ratings):,} | {within:.3f} | {overall:.3f} |")
+    print("| Mean | | {:.3f} | {:.3f} |".format(*found.mean(0)))
+    for name in FITTED:
+        print("| Mean without {} | | {:.3f} | {:.3f} |".format(name, *left_out(sets, name).mean(0)))
 
 
 if __name__ == "__main__":
-    text = json.dumps(fit_recipe(GROUPS), indent=2) + "\n"
-    Path(str(RECIPE)).write_text(text, "utf-8")
-    print(text, end="")
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("folder", nargs="?")
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    logging.disable(logging.WARNING)
+    every = list(rated_sets(arguments.folder))
+    report(every)
+    if arguments.write:
+        numbers = {
+            group: {name: round(float(value), 3) for name, value in values.items()}
+            for group, values in fitted(every).items()
+        }
+        text = json.dumps(Ensemble.recipe() | numbers, indent=2) + "\n"
+        Path(str(RECIPE)).write_text(text, "utf-8")

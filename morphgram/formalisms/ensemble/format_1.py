@@ -1,34 +1,25 @@
-"""Rules, analogy, discriminative learning and phonotactics, blended to predict people's ratings."""
+"""Scores with an ensemble that was saved in format 1, which had other parts and terms."""
 
 from __future__ import annotations
 
-import json
 import math
-import operator
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
-from morphgram.arrays.table import Table
-from morphgram.formalisms.analogy.model import LISTED_SHARE, Analogy, once_per_base, resegmented
+from morphgram.formalisms.analogy.model import LISTED_SHARE, Analogy, once_per_base
 from morphgram.formalisms.mgl import MGL
-from morphgram.formalisms.mgl.companions import Companion, find_companion
+from morphgram.formalisms.mgl.companions import Companion
 from morphgram.formalisms.ndl import NDL
-from morphgram.models.pair import PairData, PairModel
+from morphgram.models.pair import PairModel
 from morphgram.models.results import Output
 from morphgram.phonology import Form
-from morphgram.phonology.phonotactics import Phonotactics, count_grams
-
-RECIPE = GRAMMARS / "ensemble" / "recipe.json"
+from morphgram.phonology.phonotactics import Phonotactics
+from morphgram.phonology.segments import resegmented
 
 _PARTS: dict[str, type[PairModel]] = {"rules": MGL, "analogy": Analogy, "ndl": NDL}
-# These also decide where a companion affix goes.
-_PLACERS = ("analogy", "ndl")
 _LISTED_PLACEMENT = 0.25
-# A smaller share of unchanged words is more likely slips in the file than a pattern.
-_LEAST_UNCHANGED = 0.001
 
 
 class Evidence(NamedTuple):
@@ -64,32 +55,22 @@ class Evidence(NamedTuple):
 _Weighed: TypeAlias = tuple[Output, Evidence]
 
 
-class Ensemble(PairModel):
-    """A blend of rules, analogy and phonotactics that needs no tuning for a new language.
-
-    The score, from 0 to 1, is a weighted mean of the other statistics. The weights and the
-    settings of the parts come with the package, and are saved with each model.
-    """
-
-    kind = "ensemble"
+class Format1Ensemble:
     statistics = ("ensemble", "rules", "bare-rules", "rule-share", "analogy", "ndl")
 
-    @classmethod
-    def recipe(cls) -> dict[str, Any]:
-        """The settings of the parts, the n-gram order, the powers and the weights."""
-        return json.loads(RECIPE.read_text("utf-8"))
-
-    def learn(self, data: PairData) -> None:
-        self.recipe_ = self.recipe()
-        unchanged = sum(map(operator.eq, data.bases, data.derived))
-        self.leaves_unchanged_ = unchanged >= _LEAST_UNCHANGED * len(data.bases)
-        self.companion_ = companion = find_companion(data.bases, data.derived)
-        self.placers_ = {}
-        if companion:
-            data, placed = companion.separate(data)
-            self.placers_ = {name: self._trained(name, {}, placed) for name in _PLACERS}
-        self.parts_ = {n: self._trained(n, self.recipe_["parts"][n], data) for n in _PARTS}
-        self.grams_ = [count_grams(forms, self.recipe_["order"]) for forms in data[:2]]
+    def __init__(self, model: Any) -> None:
+        self.alphabet, self.recipe, self.grams = model.alphabet, model.recipe_, model.grams_
+        self.leaves_unchanged = model.leaves_unchanged_
+        self.companion = Companion(*model.companion_) if model.companion_ else None
+        # The parts never see a companion affix, and the placers decide only where it goes.
+        self.parts, placers = (
+            {
+                n: model.sharing(_PARTS[n], saved["settings"], saved["state"])
+                for n, saved in each.items()
+            }
+            for each in (model.parts_, model.placers_)
+        )
+        self.placers = list(placers.values())
 
     def outputs(self, base: Form, statistic: str) -> list[Output]:
         survey = _Survey(self, base)
@@ -97,75 +78,37 @@ class Ensemble(PairModel):
         return [output for output in outputs if output.score > 0]
 
     def judge(self, bases: Sequence[Form], derived: Sequence[Form], statistic: str) -> list[Output]:
-        return self._blend(self.weigh(bases, derived), statistic)
-
-    def weigh(self, bases: Sequence[Form], derived: Sequence[Form]) -> list[_Weighed]:
-        """Each form, with its explanation but no score yet, and the evidence for it."""
-        return once_per_base(bases, derived, lambda base: _Survey(self, base).weigh)
-
-    def rule_table(self) -> Table:
-        weights = self.recipe_["weights"]
-        return {"predictor": list(weights), "weight": list(weights.values())}
+        weighed = once_per_base(bases, derived, lambda base: _Survey(self, base).weigh)
+        return self._blend(weighed, statistic)
 
     def summary(self) -> dict[str, Any]:
-        if self.companion is None:
-            return super().summary()
-        return super().summary() | {"companion": self.alphabet.write(self.companion.affix)}
+        return {"companion": self.alphabet.write(self.companion.affix)} if self.companion else {}
 
-    def check_state(self) -> None:
-        super().check_state()
+    def check(self) -> None:
         if set(self.parts) != set(_PARTS) or bool(self.companion) != bool(self.placers):
             raise ValueError("a part is missing")
         for part in (*self.parts.values(), *self.placers):
             part.check_state()
-        if len(self.grams_) != 2 or not all(self.grams_) or not self.recipe_["weights"]:
+        if len(self.grams) != 2 or not all(self.grams) or not self.recipe["weights"]:
             raise ValueError("the phonotactics or the weights are missing")
-        check_type((self.leaves_unchanged_, self.grams_), tuple[bool, list[dict[Form, int]]])
-        for grams in self.grams_:
-            if set(map(len, grams)) != {self.recipe_["order"]} or min(grams.values()) < 1:
+        check_type((self.leaves_unchanged, self.grams), tuple[bool, list[dict[Form, int]]])
+        for grams in self.grams:
+            if set(map(len, grams)) != {self.recipe["order"]} or min(grams.values()) < 1:
                 raise ValueError("not counts of n-grams")
         if self.companion:
             self.companion.check()
         self._blend([(Output((), 0), Evidence(*[0] * len(Evidence._fields)))], "ensemble")
 
     @cached_property
-    def parts(self) -> dict[str, Any]:
-        """The fitted `rules`, `analogy` and `ndl`. They never see a companion affix."""
-        return {name: self._restored(name, state) for name, state in self.parts_.items()}
-
-    @cached_property
-    def placers(self) -> list[PairModel]:
-        return [self._restored(name, state) for name, state in self.placers_.items()]
-
-    @cached_property
-    def companion(self) -> Companion | None:
-        return Companion(*self.companion_) if self.companion_ else None
-
-    @cached_property
     def phonotactics(self) -> list[Phonotactics]:
         """Those of the bases, and those of the derived forms."""
-        return [Phonotactics(grams, len(self.alphabet.values)) for grams in self.grams_]
-
-    def _trained(self, name: str, settings: dict[str, Any], data: PairData) -> dict[str, Any]:
-        part = self._restored(name, {"settings": settings, "state": {}})
-        part.learn(data if name == "rules" else data._replace(illicit=[]))
-        state = {
-            n: v for n, v in part.learned_state().items() if n not in ("training_", "alphabet_")
-        }
-        return {"settings": part.settings, "state": state}
-
-    def _restored(self, name: str, saved: dict[str, Any]) -> PairModel:
-        shared = {"training_": self.training_, "alphabet_": self.alphabet_}
-        part = _PARTS[name].restore(saved["settings"], saved["state"] | shared)
-        # Shared, so that a segment new to the model is reported once.
-        part.alphabet = self.alphabet
-        return part
+        return [Phonotactics(grams, len(self.alphabet.values)) for grams in self.grams]
 
     def _blend(self, rows: list[_Weighed], statistic: str) -> list[Output]:
-        weights = self.recipe_["weights"] if statistic == "ensemble" else {statistic: 1}
+        weights = self.recipe["weights"] if statistic == "ensemble" else {statistic: 1}
         outputs = []
         for output, evidence in rows:
-            terms = evidence.predictors(self.recipe_["power"], self.recipe_["phonotactic_power"])
+            terms = evidence.predictors(self.recipe["power"], self.recipe["phonotactic_power"])
             score = sum(weight * terms[name] for name, weight in weights.items())
             outputs.append(output._replace(score=score))
         return outputs
@@ -174,7 +117,7 @@ class Ensemble(PairModel):
 class _Survey:
     """What each part of an ensemble makes of one base."""
 
-    def __init__(self, model: Ensemble, base: Form) -> None:
+    def __init__(self, model: Format1Ensemble, base: Form) -> None:
         self.model, self.base = model, base
         self.rules = _by_form(model.parts["rules"], base)
         self.ndl = _by_form(model.parts["ndl"], base)
@@ -211,7 +154,7 @@ class _Survey:
             max((output.score for each, output in self.rules.items() if each != main), default=0),
             analogy.score,
             learned.score,
-            self.as_base - self.as_derived if self.model.leaves_unchanged_ else math.inf,
+            self.as_base - self.as_derived if self.model.leaves_unchanged else math.inf,
             (self.model.phonotactics[1].logprob(main) - self.as_base) / (len(self.base) + 1),
             self.placements.get(place, 0),
         )
