@@ -19,17 +19,21 @@ _MANY_REPEATS = 0.1
 _SHARING_BASES = 3
 
 
-def require_one_cell(pairs: Sequence[Pair]) -> None:
-    """Refuses pairs of several cells, whose forms would be taken for rivals.
-
-    Without a `cell`, a tag that looks like UniMorph's counts as one if a base has two such.
-    """
-    names = {pair.cell for pair in pairs}
-    if names == {None}:
+def cells_of(pairs: Sequence[Pair]) -> list[str | None]:
+    """Without a `cell`, a tag that looks like UniMorph's counts as one if a base has two such."""
+    names = [pair.cell for pair in pairs]
+    if not any(names):
         tags = {tag for tag in {pair.tag for pair in pairs} if tag and re.match(CELL_PATTERN, tag)}
         cells: dict[Any, Any] = {t: cell_features(t) - noun_class(cell_features(t)) for t in tags}
         filled = {(pair.base, cells[pair.tag]) for pair in pairs if pair.tag in cells}
-        names = {*tags} if len(filled) > len({base for base, _ in filled}) else names
+        if len(filled) > len({base for base, _ in filled}):
+            return [pair.tag for pair in pairs]
+    return names
+
+
+def require_one_cell(pairs: Sequence[Pair]) -> None:
+    """Refuses pairs of several cells, whose forms would be taken for rivals."""
+    names = set(cells_of(pairs))
     if len({cell_features(name or "") for name in names}) > 1:
         shown = "  ".join(sorted(name or "(none)" for name in names)[:10])
         raise InputError(

@@ -49,6 +49,8 @@ class Pair:
     tag: str | None = None
     # The derived form's place in the paradigm, where the data have several.
     cell: str | None = field(default=None, kw_only=True)
+    # The row's other columns, such as a gender that a model takes as a cue.
+    extra: dict[str, str] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
     source: str | None = field(default=None, compare=False, repr=False)
     line: int | None = field(default=None, compare=False, repr=False)
 

@@ -14,7 +14,7 @@ from corpora_tools.named import (
     read_pairs,
     read_treebank,
 )
-from corpora_tools.pair_checks import report_doubtful, require_one_cell
+from corpora_tools.pair_checks import report_doubtful
 from corpora_tools.records import Entry, FeatureTable, Pair
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,6 @@ def pair_inputs(
     pairs = read_pairs(data, encoding=encoding)
     if not pairs:
         raise InputError("there are no pairs to learn from")
-    require_one_cell(pairs)
     report_doubtful(pairs)
 
     own_illicit = []

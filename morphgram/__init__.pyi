@@ -24,6 +24,8 @@ from .errors import InputError as InputError
 from .errors import ModelError as ModelError
 from .errors import MorphgramError as MorphgramError
 from .errors import OptionError as OptionError
+from .evaluation.benchmark import benchmark as benchmark
+from .evaluation.forms import evaluate_forms as evaluate_forms
 from .evaluation.parses import evaluate_parses as evaluate_parses
 from .evaluation.perplexity import cross_validate as cross_validate
 from .evaluation.perplexity import perplexity as perplexity
@@ -33,6 +35,7 @@ from .formalisms.analogy.model import Analogy as Analogy
 from .formalisms.ensemble import Ensemble as Ensemble
 from .formalisms.fragment import FragmentGrammar as FragmentGrammar
 from .formalisms.judge import Judge as Judge
+from .formalisms.maxent import MaxEnt as MaxEnt
 from .formalisms.mgl import MGL as MGL
 from .formalisms.ndl import NDL as NDL
 from .formalisms.pcfg import PCFG as PCFG

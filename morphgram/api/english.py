@@ -26,10 +26,10 @@ log = logging.getLogger(__name__)
 _PACKAGES = Path(__file__).parents[2]
 PREBUILT = _PACKAGES / "morphgram" / "prebuilt"
 # Those that the commands use without `-m`.
-_PREBUILT_KINDS = ("fragment", "pcfg", "judge", "mgl")
+_PREBUILT_KINDS = ("fragment", "pcfg", "judge", "maxent", "mgl")
 _VERSIONS_CACHED = 2
 _TRIAL_WORDS = ["teacher", "unblickable"]
-_SOURCES = (".py", ".gz", ".npz", ".tsv", ".txt", ".json")
+_SOURCES = (".py", ".gz", ".npz", ".tsv", ".txt", ".json", ".toml")
 _NOT_BEHIND_MODELS = {"__pycache__", "build", "cli", "datasets", "display", "evaluation", "stimuli"}
 
 

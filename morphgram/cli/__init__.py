@@ -102,7 +102,8 @@ _NOTICES = _Notices()
     modules="morphgram.cli.{}",
     names=[
         *("parse", "score", "judge", "explain", "surprisal", "wug", "sample"),
-        *("train", "reestimate", "show", "convert", "datasets", "stimuli", "evaluate", "shell"),
+        *("train", "reestimate", "show", "convert", "datasets", "stimuli", "evaluate"),
+        *("benchmark", "shell"),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -17,6 +17,7 @@ INPUT_HELP = {
     "affix_labels": "Labels that mark affixes in the trees, separated by commas.",
     "skip_broken": "Name broken rows and go on without them.",
     "features": "A table of phonological features.",
+    "cue": "A further column to learn from, such as gender; repeat it for several.",
     "illicit": "A list of illicit sequences.",
 }
 
@@ -63,9 +64,10 @@ def _train_command(kind: str) -> click.Command:
             )
         )
     for name in loading.fit_inputs(cls):
-        is_flag = inspect.signature(cls.fit).parameters[name].default is False
+        default = inspect.signature(cls.fit).parameters[name].default
+        traits: dict[str, Any] = {"is_flag": default is False, "multiple": name == "cue"}
         flag = name.replace("_", "-")
-        parameters.append(click.Option([f"--{flag}"], is_flag=is_flag, help=INPUT_HELP.get(name)))
+        parameters.append(click.Option([f"--{flag}"], help=INPUT_HELP.get(name), **traits))
 
     def train(data: str, output: str, **options: Any) -> None:
         # Only what was typed is passed on, so that a preset can fill in the rest.

@@ -19,7 +19,7 @@ _REQUIRED = [
     ("learn", "fit"),
     ("logprob", "logprobs"),
     ("parse_morphemes",),
-    ("outputs", "batch_outputs"),
+    ("outputs", "batch_outputs", "outputs_in"),
 ]
 _RESERVED = {"data", "help", "kind", "name", "output", "preset", "presets", "settings"}
 

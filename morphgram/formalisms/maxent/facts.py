@@ -65,12 +65,15 @@ class Bases:
         self.symbols = symbols
         distinct = {base: number for number, base in enumerate(dict.fromkeys(bases))}
         self.owners = np.array([distinct[base] for base in bases])
-        laid_out = [base[::step] + bytes([EDGE]) for base in distinct]
-        offsets = row_offsets(laid_out)
+        sounds = list(map(symbols.with_glides, distinct))
+        self.codes, sounded = (
+            np.frombuffer(b"".join(b[::step] + bytes([EDGE]) for b in each), np.uint8).astype(int)
+            for each in (distinct, sounds)
+        )
+        offsets = row_offsets(sounds) + np.arange(len(sounds) + 1)
         self.starts = offsets[self.owners]
-        self.codes = np.frombuffer(b"".join(laid_out), np.uint8).astype(np.int64)
-        self._places = _place_facts(self.codes, offsets, symbols)
-        words, vowels = _word_facts(list(distinct), symbols)
+        self._places = _place_facts(sounded, offsets, symbols)
+        words, vowels = _word_facts(sounds, symbols)
         numbers = {context: number for number, context in enumerate(dict.fromkeys(contexts))}
         of_context = [numbers[context] for context in contexts]
         multiple = [vowels[self.owners]] + [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -57,6 +57,25 @@ class Memory:
                 found[tuple(self._derived[row].split("\t"))] += float(self._weights[row])
         total = sum(found.values())
         return {form: weight / total for form, weight in found.items()}
+
+    def typicality(self, base: Form, form: Form, cell: str | None) -> float:
+        """How common it is in a cell to grow by so much, or not to change, from 0 to 1.
+
+        A transducer that is unsure where to make an edit may pass every place, and make none.
+        """
+        seen = self._growths.get(cell, {})
+        growth = None if form == base else len(form) - len(base)
+        return (seen.get(growth, 0) + 1) / (max(seen.values(), default=0) + 1)
+
+    @cached_property
+    def _growths(self) -> dict[str | None, Counter[int | None]]:
+        found: dict[str | None, Counter[int | None]] = defaultdict(Counter)
+        for base, form, number in zip(
+            self._bases, self._derived, self._numbers.tolist(), strict=True
+        ):
+            growth = None if form == base else form.count("\t") - base.count("\t")
+            found[self._contexts[number][0]][growth] += 1
+        return dict(found)
 
     @cached_property
     def _rows(self) -> dict[tuple[str, str | None], list[int]]:

@@ -43,12 +43,13 @@ _FULL_PENALTY_ROWS = 500
 _LISTED_SHARE = 0.01
 _MOST_LISTED = 6
 _LEAST_LISTED = 0.002
-# What a form counts for in a direction that cannot derive it.
-_LEAST_PROBABILITY = 1e-5
-# The power of the cost for a sequence that the language avoids.
-_GAP_POWER = 0.5
+# These three were chosen on lemma splits of the training files of the ten inflection sets.
+# The mean of the two directions' probabilities lies between the geometric (0) and the plain (1).
+_MEAN_POWER = 0.1
+# The powers of the costs for a sequence that the language avoids, and for an unusual length.
+_GAP_POWER, _GROWTH_POWER = 0.5, 0.3
 # So many bases are searched at once, which bounds the memory in use.
-_BATCH = 500
+_BATCH = 200
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ class Source(NamedTuple):
 class MaxEnt(ContextModel):
     """Log-linear constraints on each step from base to form, shared among a paradigm's cells.
 
-    A form's score is its probability: the geometric mean of those from reading the base in each
+    A form's score is its probability: a mean of those from reading the base in each
     direction, less a cost for sequences that the language avoids, as a share of the base's total.
     """
 
@@ -129,7 +130,11 @@ class MaxEnt(ContextModel):
         self.transducers_ = [
             trained(
                 Bases(old, contexts, step, self._symbols, self._labels),
-                actions_of([base[::step] for base in old], [form[::step] for form in new]),
+                actions_of(
+                    [base[::step] for base in old],
+                    [form[::step] for form in new],
+                    self._symbols.vowels,
+                ),
                 np.array(counts),
                 recipe,
                 penalty,
@@ -194,11 +199,10 @@ class MaxEnt(ContextModel):
         self, sources: dict[Form, Source], likely: list[Form], attested: dict[Form, float]
     ) -> dict[Form, Output]:
         supports = {}
-        for form, (base, _, found) in sources.items():
-            product = math.prod(max(each.probability, _LEAST_PROBABILITY) for each in found)
-            cost = _GAP_POWER * self.gaps.cost(base, form)
-            is_derived = any(each.probability for each in found)
-            supports[form] = math.sqrt(product) * math.exp(-cost) * is_derived
+        for form, (base, context, found) in sources.items():
+            mean = sum(each.probability**_MEAN_POWER for each in found) ** (1 / _MEAN_POWER)
+            typicality = self._memory.typicality(base, form, context.cell) ** _GROWTH_POWER
+            supports[form] = mean * typicality * math.exp(-_GAP_POWER * self.gaps.cost(base, form))
         total, recalled = sum(supports[form] for form in likely), self.memory * bool(attested)
         outputs = {}
         for form, source in sources.items():

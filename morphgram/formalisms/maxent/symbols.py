@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class Symbols:
         codes = np.arange(len(self.segments))
         syllabic = np.array([-1] * FIRST + list(map(self._syllabic, segments)))
         self.is_vowel = syllabic == 1
+        self.vowels = bytes(np.flatnonzero(self.is_vowel).tolist())
         self.is_space = np.array([segment == " " for segment in self.segments])
         self.is_stress = np.array([ipa.canonical(segment) == "ˈ" for segment in self.segments])
         # What stands for a segment in a pattern (CaCaC), in a shape (CVCVC), or if only its being
@@ -41,6 +43,17 @@ class Symbols:
 
     def encode(self, form: Form) -> bytes:
         return bytes([self.codes.get(segment, OTHER) for segment in form])
+
+    def with_glides(self, codes: bytes) -> bytes:
+        """The letters that start yap and end qu are consonants there, though vowels elsewhere."""
+        return self._glide.sub(bytes([CONSONANT]), codes) if self._glide else codes
+
+    @cached_property
+    def _glide(self) -> re.Pattern[bytes] | None:
+        if self.alphabet.source != "letters" or not self.vowels:
+            return None
+        y, q, u = (re.escape(bytes([self.codes.get(letter, EDGE)])) for letter in "yqu")
+        return re.compile(b"(?:^%b|(?<=%b)%b)(?=[%b])" % (y, q, u, re.escape(self.vowels)))
 
     def shown(self, segments: Iterable[str]) -> str:
         """As the user writes them, but with any space visible."""

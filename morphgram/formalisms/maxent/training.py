@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,13 +21,15 @@ from morphgram.phonology.edits import factored
 # These were chosen on lemma splits of the training files of the ten inflection sets.
 # With at least so many bases, a cue that only one has is left out: it would stand for that word.
 _MANY_BASES = 50
+# A lone kept vowel is taken for chance beyond an edit that adds so many segments.
+_LONG_AFFIX = 3
 # Weights smaller than this are not kept.
 _LEAST_WEIGHT = 0.01
 # The fewest and the most passes. Between them, so many cues are visited in all.
 _PASSES, _VISITS = (4, 40), 10_000_000
 
 
-def actions_of(bases: Sequence[bytes], derived: Sequence[bytes]) -> Ragged:
+def actions_of(bases: Sequence[bytes], derived: Sequence[bytes], vowels: bytes) -> Ragged:
     """For each pair, the fewest edits. An edit drops first, and then adds."""
     packed = (
         Ragged(np.frombuffer(b"".join(forms), np.uint8).astype(np.int32), row_offsets(forms))
@@ -36,11 +39,32 @@ def actions_of(bases: Sequence[bytes], derived: Sequence[bytes]) -> Ragged:
     keep, drop, rows = bytes([KEEP]), bytes([DROP]), []
     for row, (base, form) in enumerate(zip(bases, derived, strict=True)):
         actions, done = b"", 0
-        for start, end, new_start, new_end in spans[starts[row] : starts[row + 1]]:
+        for start, end, new_start, new_end in _without_chance(
+            spans[starts[row] : starts[row + 1]], base, form, vowels
+        ):
             actions += keep * (start - done) + drop * (end - start) + form[new_start:new_end]
             done = end
         rows.append(actions + keep * (len(base) - done + 1))
     return Ragged(np.frombuffer(b"".join(rows), np.uint8).astype(np.int64), row_offsets(rows))
+
+
+def _without_chance(spans: list[list[int]], base: bytes, form: bytes, vowels: bytes) -> list[Any]:
+    """Widens an edit over a vowel of the base that a long affix only happens to contain.
+
+    The fewest edits would make an infix of the Finnish ending in kala, kal-oilt-a.
+    """
+    edits = [[0, 0, 0, 0], *spans, [len(base), len(base), len(form), len(form)]]
+    kept = [base[before[1] : after[0]] for before, after in pairwise(edits)]
+    stem = max(range(len(kept)), key=lambda at: len(kept[at]))
+    widened = edits[:1]
+    for at, (scrap, edit) in enumerate(zip(kept, edits[1:], strict=True)):
+        start, end, new_start, new_end = widened[-1] if at > stem else edit
+        is_long = (new_end - new_start) - (end - start) >= _LONG_AFFIX
+        if at != stem and len(scrap) == 1 and scrap in vowels and is_long:
+            widened[-1] = [widened[-1][0], edit[1], widened[-1][2], edit[3]]
+        else:
+            widened.append(edit)
+    return widened
 
 
 def trained(
