@@ -23,7 +23,7 @@ from morphgram.api.scoring import score_table
 from morphgram.models.registry import formalism, from_bytes
 
 KINDS = ["pcfg", "fragment", "hmm", "morpheme", "syllable", "character", "rnn", "judge"]
-KINDS += ["mgl", "analogy", "ndl", "ensemble"]
+KINDS += ["mgl", "analogy", "ndl", "maxent", "ensemble"]
 SOUNDS = {"kind": "k aɪ n d", "sad": "s æ d", "odd": "ɑ d", "dark": "d ɑ ɹ k", "red": "ɹ ɛ d"}
 TREEBANK = "word\ttree\tpronunciation\n" + "".join(
     f"{root}\t(A {root})\t{sound}\n"

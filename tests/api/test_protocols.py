@@ -100,6 +100,7 @@ def test_a_restored_model_has_the_same_file_and_takes_other_settings():
 
 def test_evidence_comes_from_worker_processes_too(run, monkeypatch):
     monkeypatch.setattr("morphgram.api.parallel.BATCH_SIZE", 1)
-    alone = run("wug", "spling", "dize", "--explain").stdout
+    command = "wug", "-m", "mgl", "spling", "dize", "--explain"
+    alone = run(*command).stdout
     assert "cling → clung" in alone
-    assert run("wug", "spling", "dize", "--explain", "-j", 2).stdout == alone
+    assert run(*command, "-j", 2).stdout == alone

@@ -60,13 +60,14 @@ def test_the_catalogue_is_the_manifest(shared):
         x.split("\t") for x in shared("data/upstream/manifest.tsv").read_text().splitlines()[1:]
     ]
     ours = {(name, *remote) for name, d in DATASETS.items() for remote in d.files.values()}
-    assert ours == {(row[0], "/".join(row[1:4]), row[4]) for row in rows if row[0] in DATASETS}
+    assert ours == {(row[0], "/".join(row[1:4]), row[4]) for row in rows}
 
 
 def test_every_set_downloads_and_converts(run, mirror, tmp_path):
     result = run("datasets", *DATASETS, "-o", tmp_path / "out")
     rows = dict(line.split("\t")[:2] for line in result.stdout.splitlines()[1:])
-    assert (len(rows), rows["treeseg:dev"], rows["sigmorphon-deu:trials"]) == (23, "997", "1800")
+    assert len(rows) == sum(len(each.parts) for each in DATASETS.values())
+    assert (rows["treeseg:dev"], rows["sigmorphon-deu:trials"]) == ("997", "1800")
     assert ct.read_treebank(tmp_path / "out/treeseg.dev.tsv") == ct.read_treebank("treeseg:dev")
     assert "CC BY-SA 3.0" in (tmp_path / "out/morphynet-deu.credit.txt").read_text()
 

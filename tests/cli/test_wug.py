@@ -25,8 +25,8 @@ def rows(result):
     return [dict(zip(header, line, strict=True)) for line in lines]
 
 
-def test_the_english_default(run):
-    spelled = rows(run("wug", "spling", "-k", 3))
+def test_the_english_rules(run):
+    spelled = rows(run("wug", "-m", "mgl", "spling", "-k", 3))
     assert list(spelled[0]) == ["base", "derived", "score", "rule", "scope", "hits", "note"]
     assert [row["derived"] for row in spelled] == ["splinged", "splung", "splang"]
     spoken = rows(run("wug", "/splɪŋ/", "--preset", "ah2003", "-k", 3, "--explain"))
@@ -88,8 +88,8 @@ def test_a_file_is_ipa_or_spelling_as_a_whole(run):
 
 
 def test_the_english_default_reads_arpabet(run):
-    arpabet, ipa = rows(run("wug", "-k", 1, "F R IY1 D", "/fɹid/"))
-    assert (arpabet["derived"], arpabet["score"]) == ("F R IY1 D AH0 D", ipa["score"])
+    arpabet, ipa = rows(run("wug", "-k", 1, "F R AA1 D", "/fɹɑd/"))
+    assert (arpabet["derived"], arpabet["score"]) == ("F R AA1 D AH0 D", ipa["score"])
 
 
 def test_pairs(run, model):

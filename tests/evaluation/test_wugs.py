@@ -77,7 +77,7 @@ def test_what_is_undefined_is_missing():
 def test_rows_for_all_forms_and_each_class(model):
     table = evaluate_wugs(RATINGS, model).correlations.set_index("class")
     frame = RATINGS.assign(score=model.score_pairs(RATINGS)["score"])
-    assert list(table.index) == ["all", "regular", "irregular"]
+    assert list(table.index) == ["all", "regular", "irregular", "within"]
     for label, rows in [("all", frame), *frame.groupby("class")]:
         known = rows.dropna()
         rests = [
@@ -164,8 +164,8 @@ def test_the_java_learners_correlations(shared):
     features = shared("data/wug/ah2003.features.tsv")
     rules = mg.train("mgl", shared("data/wug/ah2003.train.tsv"), preset="plain", features=features)
     table = evaluate_wugs(shared("data/wug/ah2003.ratings.tsv"), rules, "adjusted-type").table
-    assert (table["n"], table["partial_n"][0]) == ([131, 58, 73], 93)
-    assert table["r"] == pytest.approx([0.789, 0.486, 0.591], abs=0.002)
+    assert (table["n"], table["partial_n"][0]) == ([131, 58, 73, 131], 93)
+    assert table["r"][:3] == pytest.approx([0.789, 0.486, 0.591], abs=0.002)
 
 
 def test_a_form_is_one_item_however_its_rows_are_typed():

@@ -1,20 +1,19 @@
-"""The ensemble, and what it, `analogy` and `ndl` all promise."""
+"""The ensemble, and what it, `analogy`, `ndl` and `maxent` all promise."""
 
 import random
 from functools import cache
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import corpora_tools
 import morphgram as mg
-from morphgram.formalisms.ensemble import Ensemble, Evidence
+from morphgram.formalisms.ensemble import Ensemble
 from morphgram.formalisms.mgl.companions import Companion, find_companion
 from morphgram.models.registry import from_bytes
 
-KINDS = ["analogy", "ndl", "ensemble"]
+KINDS = ["analogy", "ndl", "maxent", "ensemble"]
 every_kind = pytest.mark.parametrize("kind", KINDS)
 forms = st.text("ptai", min_size=1, max_size=5)
 STEMS = [
@@ -104,31 +103,15 @@ def test_training_and_showing_from_the_command_line(kind, run, tmp_path):
     data, model = tmp_path / "pairs.tsv", tmp_path / "model.mgm"
     data.write_text("base\tderived\n" + "".join(f"{a}\t{b}\n" for a, b in PLURALS))
     assert run("train", kind, data, "-o", model).exit_code == 0
-    expected = {"analogy": "bana\tmbana\t1.0", "ndl": "∅ → m / # __\t8", "ensemble": "rules\t0."}
+    expected = {"analogy": "bana\tmbana\t1.0", "ndl": "∅ → m / # __\t8"}
+    expected |= {"maxent": "add m\tat the start, next b", "ensemble": "rule-share\t0."}
     assert expected[kind] in run("show", model).stdout
 
 
-@pytest.mark.parametrize("kind", ["analogy", "ndl"])
+@pytest.mark.parametrize("kind", ["analogy", "ndl", "maxent"])
 def test_unused_illicit_sequences_are_reported(kind, caplog):
     mg.train(kind, PLURALS, illicit=["nb"])
     assert "illicit sequences are not used" in caplog.text
-
-
-def test_the_terms_by_hand():
-    evidence = Evidence(0.6, 0.2, 0.25, 0.1, np.log(3), np.log(0.25), 0.64)
-    terms = {"rules": 0.6, "bare-rules": 0.45, "rule-share": 0.75, "analogy": 0.5, "ndl": 0.1}
-    assert evidence.predictors(0.5, 0.5) == pytest.approx({n: 0.4 * v for n, v in terms.items()})
-
-
-def test_the_score_is_the_weighted_mean_of_the_other_statistics():
-    model, pairs = participles("ensemble"), [("nuchen", "genucht"), ("nuchen", "nucht")]
-    weights = Ensemble.recipe()["weights"]
-    assert (list(weights), sum(weights.values())) == (
-        [*model.statistics[1:]],
-        pytest.approx(1, 0.01),
-    )
-    blend = sum(weight * model.pair_table(pairs, name)["score"] for name, weight in weights.items())
-    assert model.pair_table(pairs)["score"] == pytest.approx(blend)
 
 
 def test_a_saved_model_keeps_its_own_recipe(monkeypatch):
@@ -137,22 +120,9 @@ def test_a_saved_model_keeps_its_own_recipe(monkeypatch):
     assert from_bytes(model.to_bytes()).wug("nuchen").equals(model.wug("nuchen"))
 
 
-def test_only_a_language_with_unchanged_words_doubts_a_base_that_looks_derived():
-    pairs = [(stem, stem + "ed") for stem in STEMS]
-    asked = [("kaped", "kapeded"), ("nap", "naped")]
-
-    def kept(model):
-        rules, bare = (model.pair_table(asked, s)["score"] for s in ("rules", "bare-rules"))
-        return bare / rules
-
-    assert kept(mg.train("ensemble", pairs)) == pytest.approx([1, 1])
-    doubted, plain = kept(mg.train("ensemble", [*pairs, ("put", "put")]))
-    assert doubted < 0.1 < 0.9 < plain
-
-
 def test_a_damaged_part_is_refused():
     model = mg.train("ensemble", PLURALS)
-    model.parts_["analogy"]["state"]["lexicon_"]["bases"][0][0] = 999
+    model.cells_[None]["analogy"]["lexicon_"]["bases"][0][0] = 999
     with pytest.raises(mg.ModelError, match="damaged"):
         from_bytes(model.to_bytes())
 
@@ -187,4 +157,4 @@ def test_real_german_participles(kind, shared):
     random.Random(0).shuffle(pairs)
     found = mg.train(kind, pairs[100:]).wug_table([pair.base for pair in pairs[:100]], 1)
     right = sum(form == pair.derived for form, pair in zip(found["derived"], pairs, strict=False))
-    assert right >= {"analogy": 60, "ndl": 72, "ensemble": 78}[kind]
+    assert right >= {"analogy": 60, "ndl": 72, "maxent": 78, "ensemble": 78}[kind]

@@ -52,8 +52,8 @@ def test_shared_types_survive_impugnment_and_being_written_as_text():
 @pytest.mark.parametrize("column", ["cell", "tag"])
 def test_cells_are_never_pooled(column):
     frame = pd.DataFrame({"base": ["hop"] * 2, "derived": ["hops", "hopped"]})
-    with pytest.raises(mg.InputError, match="2 cells"):
-        mg.train("mgl", frame.assign(**{column: ["V;3SG", "V;PST"]}))
+    model = mg.train("mgl", frame.assign(**{column: ["V;3SG", "V;PST"]}))
+    assert model.wug_table("hop", cell="V;PST")["derived"] == ["hopped"]
     assert mg.train("mgl", frame.assign(**{column: ["V;PST", "PST;V"]})).summary()["rows"] == 2
 
 

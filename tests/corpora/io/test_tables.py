@@ -77,7 +77,6 @@ def test_in_tsv_a_quotation_mark_can_be_data(saved):
         pytest.param("base,derived" + ",a" * 9000 + "\nb" * 9000, "far shorter", id="sparse"),
         ("word,rating\na,1\n", "looks like a table of ratings"),
         ("(N cat)\n", "looks like bracketed trees"),
-        ("go\twent\tV;PST\n", "looks like a UniMorph file"),
         ("PK\x03\x04junk", "no readable xlsx"),
     ],
 )
