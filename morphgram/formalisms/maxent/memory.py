@@ -63,9 +63,9 @@ class Memory:
 
         A transducer that is unsure where to make an edit may pass every place, and make none.
         """
-        seen = self._growths.get(cell, {})
+        seen = self._growths.get(cell, Counter())
         growth = None if form == base else len(form) - len(base)
-        return (seen.get(growth, 0) + 1) / (max(seen.values(), default=0) + 1)
+        return (seen[growth] + 1) / (max(seen.values(), default=0) + 1)
 
     @cached_property
     def _growths(self) -> dict[str | None, Counter[int | None]]:

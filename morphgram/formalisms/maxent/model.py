@@ -279,7 +279,7 @@ class MaxEnt(ContextModel):
         if len(self._transducers) != len(_STEPS) or len(self.segments_) > MOST_SEGMENTS:
             raise ValueError("not a model of two directions")
         for transducer in self._transducers:
-            transducer.check(self._symbols)
+            transducer.check(self._symbols, len(self.labels_))
         self._memory.check()
         self.gaps.check()
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from morphgram.arrays.checks import check_array
 from morphgram.formalisms.maxent.facts import COUNTS, MULTIPLE, SINGLE
 from morphgram.formalisms.maxent.symbols import Symbols, mask, unpacked
 
@@ -116,6 +117,23 @@ layout = lru_cache(maxsize=64)(Layout)
 def cue_keys(template: str, values: np.ndarray) -> np.ndarray:
     """`values` has a row for each of the template's facts, and a column for each cue."""
     return _hashed(values + np.array(list(map(_salt, facts_of(template))))[:, None]).sum(0)
+
+
+def check_values(template: str, values: np.ndarray, symbols: Symbols, labels: int) -> None:
+    """Raises ValueError unless each value is one that its fact can have."""
+    facts = facts_of(template)
+    check_array(values, np.int64, (len(facts), values.shape[1]))
+    for fact, row in zip(facts, values, strict=True):
+        if fact.is_class:
+            numbers, limit = row, len(symbols.class_names)
+        elif fact.name in MULTIPLE[1:]:
+            numbers, limit = row, labels + 1
+        elif fact.name in ("zone", "site", *COUNTS):
+            numbers, limit = row, 256
+        else:
+            numbers, limit = np.ascontiguousarray(row).view(np.uint8), len(symbols.segments)
+        if numbers.max(initial=0) >= limit:
+            raise ValueError(f"not a value of {fact.name}")
 
 
 def _cut(fact: Fact) -> tuple[int, int, int]:

@@ -13,7 +13,7 @@ from morphgram.arrays.loglinear import OutcomeWeights
 from morphgram.arrays.ragged import ranks_within, row_offsets
 from morphgram.formalisms.maxent.facts import PLACE, ROW, STATE, Bases
 from morphgram.formalisms.maxent.symbols import DROP, EDGE, KEEP, OTHER, Symbols, padded
-from morphgram.formalisms.maxent.templates import cue_keys, facts_of, layout
+from morphgram.formalisms.maxent.templates import check_values, cue_keys, layout
 
 # So many partial forms of a base are kept, of those within the margin of its best in ln P.
 _BEAM, _MARGIN = 6, 5.0
@@ -36,9 +36,9 @@ class Cues:
         which = int(self.offsets.searchsorted(number, "right")) - 1
         return self.templates[which], self.values[which][:, number - self.offsets[which]].tolist()
 
-    def check(self) -> None:
+    def check(self, symbols: Symbols, labels: int) -> None:
         for template, values in zip(self.templates, self.values, strict=True):
-            check_array(values, np.int64, (len(facts_of(template)), values.shape[1]))
+            check_values(template, values, symbols, labels)
         if not self.templates:
             raise ValueError("there are no templates")
 
@@ -81,9 +81,9 @@ class Transducer:
         # The most segments that a training pair adds.
         self.longest = state["longest"]
 
-    def check(self, symbols: Symbols) -> None:
-        self.cues.check()
-        self.certain.check()
+    def check(self, symbols: Symbols, labels: int) -> None:
+        self.cues.check(symbols, labels)
+        self.certain.check(symbols, labels)
         self.weights.check(len(self.cues), len(self.actions))
         size = len(symbols.segments)
         check_array(self.actions, np.int64, (len(self.actions),), 0, size)
