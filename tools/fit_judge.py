@@ -23,7 +23,10 @@ from morphgram.formalisms.judge.evidence import PREDICTORS
 from morphgram.formalisms.judge.model import WEIGHTS
 from morphgram.formalisms.judge.steps import HEAD, MODIFIER, is_prefix, read_tree
 
-FROM_PEOPLE = ["new root", "new steps", "letters", "neighbours", "close neighbours"]
+FROM_PEOPLE = [
+    *("new root", "built on new root", "new steps"),
+    *("letters", "neighbours", "close neighbours"),
+]
 FROM_CONTRASTS = ["affixes", "blocked", "spelling", "clusters"]
 # No data bear on these. They put attested words above new ones, and common words above rare.
 BY_CONVENTION = {"attested": 1.5, "frequency": 0.25}

@@ -6,7 +6,7 @@ from itertools import product
 
 from corpora_tools.english import CORPUS_SIZE, _rows
 from corpora_tools.records import Entry
-from corpora_tools.shipped import GRAMMARS
+from corpora_tools.shipped import GRAMMARS, shipped_lines
 
 # Tokens a token. Rarer spellings in wordfreq include names and slips, such as "childs".
 _COMMON_RATE = 1e-5
@@ -39,7 +39,9 @@ def irregular_forms(entries: Sequence[Entry]) -> list[Entry]:
             node = (label, known[lemma, lemma_category].node, suffixes[label])
             forms.append((category == "VBN", Entry(word, node, known[word, label].frequency)))
     forms.sort(key=lambda form: (form[0], -(form[1].frequency or 0)))
-    return [entry for _, entry in forms]
+    unchanged = " ".join(shipped_lines("english/zero-plurals.txt")).split()
+    plurals = [Entry(w, ("NNS", known[w, "N"].node, "s")) for w in unchanged if (w, "N") in known]
+    return [entry for _, entry in forms] + plurals
 
 
 def common_words(entries: Sequence[Entry]) -> dict[str, float]:

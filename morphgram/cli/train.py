@@ -35,7 +35,7 @@ class _Kinds(StrictGroup):
         rows = []
         for kind in self.list_commands(ctx):
             try:
-                rows.append((kind, _train_command(kind).get_short_help_str(80)))
+                rows.append((kind, _train_command(kind).get_short_help_str(limit=200)))
             except ModelError as error:
                 rows.append((kind, str(error)))
         with formatter.section("Kinds (see `morphgram train KIND --help` for their options)"):

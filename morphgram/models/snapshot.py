@@ -26,7 +26,7 @@ _ALIGNMENT = 64
 _MODEL_PARTS = tuple(
     f"morphgram.{part}." for part in ("arrays", "segmentation", "phonology", "chart", "formalisms")
 )
-_PLAIN_DATA = {("collections", "Counter"), ("builtins", "slice")}
+_PLAIN_DATA = {("collections", "Counter"), ("builtins", "slice"), ("re", "_compile")}
 
 
 def save(model: Any, path: Path) -> None:

@@ -27,6 +27,8 @@ def scores(words):
         ("meekth", "-th makes no new words"),
         ("goed", "blocked by went"),
         ("outswimmed", "blocked by outswam"),
+        ("sheeps", "blocked by sheep"),
+        ("childrens", "blocked by children"),
         ("devourness", "-ness attaches to A"),
         ("happyness", "spelled happiness"),
         ("bnick", "no word begins with bn"),
@@ -38,6 +40,10 @@ def scores(words):
 )
 def test_reasons(word, reason):
     assert mg.judge([word]).reason[0] == reason
+
+
+def test_an_irregular_form_does_not_block_the_past_of_its_homonym():
+    assert scores(["sawed"]) > 0.5 > scores(["wented"])
 
 
 def test_contrasts():

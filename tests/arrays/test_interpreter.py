@@ -1,5 +1,6 @@
 """A kernel gives the same results whether it is interpreted or compiled."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import morphgram as mg
+from morphgram.api.english import english_default
 from morphgram.arrays import hashing, interpreter, kernels
 from morphgram.models import snapshot
 
@@ -84,6 +86,22 @@ def test_one_word_needs_no_compiler(command):
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
     assert subprocess.check_output([sys.executable, "-c", code]).split()[-1] == b"False"
+
+
+@pytest.mark.parametrize("kind", ["fragment", "judge", "hmm", "morpheme", "character", "syllable"])
+def test_a_word_model_can_be_cached_after_use(tmp_path, kind):
+    model, words = mg.train(kind, TREES), ["unrunnable", "blickness"]
+    expected = mg.score(words, model)
+    snapshot.save(model, tmp_path / "a")
+    assert mg.score(words, snapshot.load(tmp_path / "a", type(model))).equals(expected)
+
+
+def test_the_english_syllable_model_is_cached(caplog):
+    english_default("syllable", None)
+    with caplog.at_level(logging.INFO):
+        caplog.clear()
+        english_default("syllable", None)
+    assert not caplog.text
 
 
 def test_a_snapshot_makes_nothing_but_a_model(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from accuracy_flat import FILES
 from accuracy_parses import DATA, italian_split
-from harness import Row, command_seconds, cpu_seconds, process_seconds, report
+from harness import Row, command_seconds, cpu_seconds, report
 
 import morphgram as mg
 from corpora_tools import read_segmentations
@@ -81,10 +81,6 @@ def rows():
     fixed = [word for word in models[0].segment(novel) if "+" in word]
     yield parsing_row("fragment: unattested `+` words", models, fixed)
 
-    nltk = process_seconds(sys.executable, "-c", "import nltk")
-    for job, word in [("attested", "unhappiness"), ("unattested", "unblickable")]:
-        seconds = command_seconds("parse", "-m", "fragment", word)
-        yield Row(f"fragment: one {job} word", "command", "1 word", seconds, "`import nltk`", nltk)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8")
         ours, peer = (command_seconds("parse", "-m", m.kind, "-i", path, repeat=1) for m in models)

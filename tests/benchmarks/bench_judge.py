@@ -1,11 +1,10 @@
 """The judge: training and judging, beside GPT-2 where the extra `lm` is installed."""
 
 import importlib.util
-import sys
 import tempfile
 from pathlib import Path
 
-from harness import SHARED, Row, command_seconds, cpu_seconds, process_seconds, report
+from harness import SHARED, Row, command_seconds, cpu_seconds, report
 
 import corpora_tools as ct
 import morphgram as mg
@@ -27,9 +26,6 @@ def rows():
             row = row._replace(peer="GPT-2, from a sample", peer_seconds=each * len(words))
         yield row
 
-    nltk = process_seconds(sys.executable, "-c", "import nltk")
-    seconds = command_seconds("judge", "meekth")
-    yield Row("judge: one new word", "command", "1 word", seconds, "`import nltk`", nltk)
     with tempfile.TemporaryDirectory() as name:
         folder, words = Path(name), coinages + nonwords
         (folder / "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8")

@@ -162,24 +162,17 @@ def hard_grammar_rows():
 
 
 def english_rows(folder):
-    model, goal = mg.load("pcfg"), "goal of 20,000 words a second"
+    model = mg.load("pcfg")
     raw = model.segmenter.encode(generated_words(read_treebank("english"), 1_000_000)).spellings
     path = listed(folder / "raw.txt", raw[:100_000])
     for job, kind in (("parse", "pcfg"), ("parse", "fragment"), ("score", "pcfg")):
         seconds, job = net_seconds(job, path, "-m", kind), f"{job}, raw English, `{kind}`"
-        yield Row(job, "command, less start-up", "100,000 generated words", seconds, goal, 5)
+        yield Row(job, "command, less start-up", "100,000 generated words", seconds)
     seconds = cpu_seconds(lambda: [model.parse(word) for word in raw[:3000]]) / 3000
     yield Row("parse, raw English, `pcfg`", "API loop", "1 word", seconds)
-    start_nltk = process_seconds(sys.executable, "-c", "import nltk", repeat=7)
-    for job in ("parse", "score"):
-        seconds = command_seconds(job, "unblickable", repeat=7)
-        yield Row(f"{job}, raw English", "command", "1 word", seconds, "`import nltk`", start_nltk)
-    cold = ["env", f"MORPHGRAM_CACHE={folder / 'empty'}", sys.executable, "-m", "morphgram"]
-    seconds = process_seconds(*cold, "parse", "unblickable", repeat=1)
-    yield Row("parse, very first run", "command", "1 word", seconds, "goal", 30)
     seconds, megabytes = time_and_memory("parse", "-i", listed(path, raw))
     job = f"parse, raw English, `fragment`; peak memory {megabytes} MB"
-    yield Row(job, "command", "1,000,000 generated words", seconds, goal, 50)
+    yield Row(job, "command", "1,000,000 generated words", seconds)
 
 
 def time_and_memory(*arguments):

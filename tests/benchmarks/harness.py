@@ -17,6 +17,8 @@ sys.path.append(str(Path(__file__).parents[2] / "tools"))
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
+# An installed package has its bytecode, so a checkout must too.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Row(NamedTuple):

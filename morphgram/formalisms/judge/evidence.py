@@ -19,8 +19,8 @@ from morphgram.formalisms.judge.steps import Reading, Step, read_tree
 from morphgram.segmentation import Segmenter
 
 PREDICTORS = (
-    *("constant", "attested", "frequency", "new root", "new steps", "affixes", "blocked"),
-    *("spelling", "letters", "clusters", "neighbours", "close neighbours"),
+    *("constant", "attested", "frequency", "new root", "built on new root", "new steps"),
+    *("affixes", "blocked", "spelling", "letters", "clusters", "neighbours", "close neighbours"),
 )
 # Two spellings with this share of their letters in common are one form, and not rivals.
 SAME_FORM = 0.7
@@ -35,6 +35,7 @@ class Knowledge(NamedTuple):
     neighbourhood: Neighbourhood
     affinities: Affinities
     irregular: Mapping[str, str]  # the form that takes the place of some morphemes
+    already_marked: set[tuple[str, str]]  # each such form, and the suffix that it does without
     other_words: Mapping[str, float]  # attested words without trees, and their frequencies
 
 
@@ -78,6 +79,7 @@ class Evidence:
             "attested": self.is_attested.astype(float),
             "frequency": np.log1p(np.nan_to_num(self.frequencies)),
             "new root": self._column(dict.fromkeys(self.new_roots, 1.0)),
+            "built on new root": np.sign(self._sums(self.owners, self._is_on_new_root)),
             "new steps": self._sums(self.owners, ~self._is_on_new_root),
             "affixes": self._sums(self.owners, self.fits),
             "blocked": self._column(dict.fromkeys(self.blockers, 1.0)),
@@ -169,12 +171,22 @@ class Evidence:
             if tail and tail not in listed:
                 front = step.result.morphemes.removesuffix(tail).replace("+", "")
                 found[index] = front + irregular[tail]
+            elif self._is_already_marked(step):
+                found[index] = step.base.morphemes
         for index in self.unusual:
             usual, typed = self.usual[index], self.spellings[index]
             is_listed = self.readings[index].word.morphemes in listed
             if is_listed and SequenceMatcher(a=usual, b=typed).ratio() < SAME_FORM:
                 found[index] = usual
         return found
+
+    def _is_already_marked(self, step: Step) -> bool:
+        """As children is for -s. Saw is not for -ed, since it is also a plain verb."""
+        if (step.base.morphemes, step.affix) not in self.knowledge.already_marked:
+            return False
+        base = self.knowledge.lexicon.find(step.base.morphemes)
+        usual = self.knowledge.affinities.categories.get(step.affix, [])
+        return base is None or not set(base.categories) & set(usual)
 
     @cached_property
     def unusual(self) -> list[int]:

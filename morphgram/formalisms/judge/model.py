@@ -74,6 +74,7 @@ class Judge(FragmentGrammar):
             Neighbourhood(lexicon.words),
             Affinities(self.affinities_),
             self.irregular_,
+            {(form, "-" + regular.split("+")[-1]) for regular, form in self.irregular_.items()},
             self.other_words_,
         )
 

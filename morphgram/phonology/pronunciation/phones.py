@@ -66,7 +66,13 @@ def encode(written: Sequence[str]) -> tuple[list[str], list[str]]:
 class Phones:
     def __init__(self, phones: Sequence[str]) -> None:
         self.by_code = {chr(FIRST_CODE + i): phone for i, phone in enumerate(phones)}
-        self.solid = cache(lambda syllable: "".join(self.unstressed(syllable)))
+        self._solid: dict[str, str] = {}
+
+    def solid(self, syllable: str) -> str:
+        """A coded syllable's phones, with no stress or spaces."""
+        if syllable not in self._solid:
+            self._solid[syllable] = "".join(self.unstressed(syllable))
+        return self._solid[syllable]
 
     def written(self, coded: str) -> str:
         """A coded pronunciation as a treebank writes it: "ˈ t i . tʃ ɚ"."""

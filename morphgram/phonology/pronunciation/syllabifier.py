@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from morphgram.phonology.pronunciation.phones import Phones
 
@@ -23,7 +22,7 @@ class Syllabifier:
             for context in self._contexts(before, cluster, after):
                 votes.setdefault(context, Counter())[gap.find(".", 1) - 1] += count
         self._cuts = {context: max(cuts, key=cuts.__getitem__) for context, cuts in votes.items()}
-        self._divide = cache(self._divided)
+        self._known: dict[tuple[str, ...], str] = {}
 
     @staticmethod
     def count(phones: Phones, coded: Sequence[str]) -> tuple[dict[str, int], list[str]]:
@@ -51,4 +50,11 @@ class Syllabifier:
 
     def divide(self, coded: str) -> str:
         """Puts dots into coded pronunciations that have none, one a line."""
-        return self.phones.gap.sub(lambda gap: self._divide(*gap.groups()), coded)
+        known = self._known
+
+        def divided(gap: re.Match[str]) -> str:
+            if (parts := gap.groups()) not in known:
+                known[parts] = self._divided(*parts)
+            return known[parts]
+
+        return self.phones.gap.sub(divided, coded)
