@@ -11,13 +11,13 @@ import zlib
 from collections import Counter
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
 import morphgram as mg
 from corpora_tools import english, read_ratings
 from corpora_tools.english.beyond import irregular_forms, with_meanings
 from corpora_tools.io.files import write_lines
-from morphgram.arrays.keys import text_keys
-from morphgram.arrays.loglinear import Examples, Ranker, Weights, fit_weights, measure
 from morphgram.evaluation.correlation import correlation
 from morphgram.formalisms.judge.evidence import PREDICTORS
 from morphgram.formalisms.judge.model import WEIGHTS
@@ -98,14 +98,18 @@ def regress(sets, names, fixed):
 
     A set has the values of the predictors, and the share of yes for each row.
     """
-    batches = []
-    for values, shares in sets:
-        rows, counts = np.arange(2 * len(shares)), np.append(shares, 1 - shares) / len(shares)
-        features = [measure(name, rows, np.tile(values[name], 2)) for name in names]
-        offsets = np.tile(harmony(values, fixed) + np.zeros(len(shares)), 2)
-        batches.append(Examples.yes_or_no(features, rows < len(shares), 1e4 * counts, offsets))
-    found = Ranker(fit_weights(batches, Weights.of_measures({}), penalty=1e-3))
-    return dict(zip(names, found.weights_of(text_keys(names)).round(3).tolist(), strict=True))
+    design = np.vstack([np.column_stack([values[name] for name in names]) for values, _ in sets])
+    offsets = np.concatenate([harmony(values, fixed) + np.zeros(len(yes)) for values, yes in sets])
+    shares = np.concatenate([yes for _, yes in sets])
+    counts = np.concatenate([np.full(len(yes), 1 / len(yes)) for _, yes in sets])
+
+    def loss(weights):
+        scores = design @ weights + offsets
+        value = counts @ (np.logaddexp(0, scores) - shares * scores)
+        return value, counts * (expit(scores) - shares) @ design
+
+    found = minimize(loss, np.zeros(len(names)), jac=True, tol=1e-8).x
+    return dict(zip(names, found.round(3).tolist(), strict=True))
 
 
 def fit(nonwords, yes_rates, contrasts):
@@ -142,7 +146,7 @@ def cross_validated(nonwords, yes_rates, contrasts):
     for held_out in (folds == fold for fold in range(FOLDS)):
         weights = fit(rows_of(nonwords, ~held_out), yes_rates[~held_out], contrasts)
         scores[held_out] = harmony(rows_of(nonwords, held_out), weights)
-    return correlation(1 / (1 + np.exp(-scores)), yes_rates)
+    return correlation(expit(scores), yes_rates)
 
 
 if __name__ == "__main__":

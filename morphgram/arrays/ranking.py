@@ -1,8 +1,7 @@
-"""Log-linear ranking where candidates are many, and are made of parts that they share.
+"""The log-linear learner. A word's candidates may be many, and made of parts that they share.
 
-The model and its weights are those of `loglinear.py`. Here a part's features are worked out once,
-however many candidates have it, and the weights are fitted a word at a time, by AdaGrad (Duchi,
-Hazan and Singer 2011). That takes a few passes over the words, where L-BFGS takes over a hundred.
+A part's features are worked out once, however many candidates have it. The weights are fitted a
+word at a time, by AdaGrad (Duchi, Hazan and Singer 2011), in a few passes over the words.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,20 +11,15 @@ import numpy as np
 
 from morphgram.arrays.kernels import inlined_kernel, lean_kernel
 from morphgram.arrays.keys import Index, joint_keys
-from morphgram.arrays.loglinear import (
-    LEAST_WEIGHT,
-    LEAST_WORDS,
-    Feature,
-    Ranker,
-    Weights,
-    log_sums,
-)
+from morphgram.arrays.loglinear import Feature, Ranker, Weights
 from morphgram.arrays.ragged import Ragged, grouped, offsets_of
 
 # The step size of each pass. More passes gave no better parses of Italian or Czech words.
 RATES = (0.15, 0.15, 0.1, 0.05)
 # A word whose wrong candidates have a smaller share than this is passed over, as most soon are.
 LEAST_ERROR = 0.02
+# A feature that fewer words have is left out, and so is one whose weight ends up smaller.
+LEAST_WORDS, LEAST_WEIGHT = 2, 0.005
 _RUN = 8
 
 _CELL = np.dtype([("column", "i4"), ("amount", "f4")])
@@ -71,7 +65,15 @@ def shares_of(ranker: Ranker, groups: Iterable[Parts], words: np.ndarray) -> np.
             weights = ranker.weights_of(keys)
             np.add.at(own, parts, weights if amounts is None else weights * amounts)
         scores += np.bincount(owners, own[used], len(words))
-    return np.exp(scores - log_sums(scores, words)[words])
+    return np.exp(scores - _log_sums(scores, words)[words])
+
+
+def _log_sums(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each group, the logarithm of the sum of the exponentials of its scores."""
+    greatest = np.full(groups.max(initial=-1) + 1, -np.inf)
+    np.maximum.at(greatest, groups, scores)
+    with np.errstate(divide="ignore"):
+        return greatest + np.log(np.bincount(groups, np.exp(scores - greatest[groups])))
 
 
 def teaches(words: np.ndarray, is_right: np.ndarray) -> np.ndarray:
@@ -88,6 +90,19 @@ class Lessons(NamedTuple):
     parts: Ragged  # of each candidate
     cells: Ragged  # of each part; a cell's column is a place in `keys`
     keys: np.ndarray
+    counts: np.ndarray  # how much each word counts
+    head_starts: np.ndarray  # a fixed part of each candidate's score
+
+    @classmethod
+    def yes_or_no(
+        cls, feature: Feature, is_yes: np.ndarray, counts: np.ndarray, head_starts: np.ndarray
+    ) -> "Lessons":
+        """Logistic regression: each candidate has one rival, which has no features."""
+        each = np.arange(len(is_yes))
+        is_right = np.column_stack([is_yes, ~is_yes]).ravel()
+        lessons = cls.of([Parts(2 * each, each, [feature])], each.repeat(2), is_right)
+        lessons.counts[:], lessons.head_starts[::2] = counts, head_starts
+        return lessons
 
     @classmethod
     def of(cls, groups: Iterable[Parts], words: np.ndarray, is_right: np.ndarray) -> "Lessons":
@@ -115,12 +130,15 @@ class Lessons(NamedTuple):
                 keys.append(own[firsts])
                 columns += len(firsts)
         order, offsets = grouped(np.concatenate(owners), len(words))
+        _, choices = np.unique(words, return_counts=True)
         return cls(
-            offsets_of(np.unique(words, return_counts=True)[1]),
+            offsets_of(choices),
             np.ascontiguousarray(is_right),
             Ragged(np.concatenate(used)[order], offsets),
             Ragged(np.concatenate(cells), offsets_of(np.concatenate(sizes)).astype(np.int32)),
             np.concatenate(keys),
+            np.ones(len(choices)),
+            np.zeros(len(words)),
         )
 
 
@@ -198,7 +216,7 @@ def _score(
     """Scores some candidates, and lists their parts. Returns how many parts there are."""
     count = 0
     for candidate in range(first, last):
-        total = 0.0
+        total = batch.head_starts[candidate]
         for use in range(batch.parts.offsets[candidate], batch.parts.offsets[candidate + 1]):
             number = batch.parts.values[use]
             part = scratch.parts[number]
@@ -255,7 +273,7 @@ def _learn(
         if _blame_parts(batch, first, last, scratch) < LEAST_ERROR and rate > 0:
             continue
         for number in scratch.own_parts[:parts]:
-            slope = scratch.parts[number].slope
+            slope = scratch.parts[number].slope * np.float32(batch.counts[word])
             for index in range(batch.cells.offsets[number], batch.cells.offsets[number + 1]):
                 cell = batch.cells.values[index]
                 weight = weights[cell.column]

@@ -11,8 +11,9 @@ import numpy as np
 
 from morphgram.arrays.checks import check_array, check_type
 from morphgram.arrays.cues import CueScorer, CueWeights, Pairings
-from morphgram.arrays.loglinear import Examples, Weights, fit_weights
+from morphgram.arrays.loglinear import Weights
 from morphgram.arrays.ragged import Ragged, pack_rows, take_rows
+from morphgram.arrays.ranking import Lessons, fit_ranker
 from morphgram.arrays.symbols import index_of
 from morphgram.formalisms.judge.letters import Letters
 from morphgram.formalisms.judge.lexicon import Lexeme, Lexicon, letters_of
@@ -21,7 +22,6 @@ from morphgram.segmentation.script import Script
 
 # These were chosen on English coinages, for which none of them matters much.
 PENALTY = 10.0
-MOST_STEPS = 40
 FOILS = 8  # other affixes that are drawn for each attested one
 FORGOTTEN = 3  # one base in so many is shown as if it were new, so that its form alone must serve
 # An affix attaches to a category if this share of its bases is of that category.
@@ -126,19 +126,21 @@ def learn_affinities(
     attested = np.unique(owners * len(affixes) + chosen)
 
     batches, seen = [], []
-    for start in range(0, len(steps), _BATCH):
-        own = np.arange(start, min(start + _BATCH, len(steps)))
+    # The weights are fitted a row at a time, so the rows must come in no order.
+    shuffled = random.permutation(len(steps))
+    for own in np.array_split(shuffled, len(steps) // _BATCH + 1) if steps else ():
         rows = np.repeat(own, FOILS)
         foils = random.choice(len(affixes), len(rows), p=drawn)
         is_foil = (foils == chosen[rows]) | ~np.isin(owners[rows] * len(affixes) + foils, attested)
         rows, outcomes = np.append(own, rows[is_foil]), np.append(chosen[own], foils[is_foil])
+        order = random.permutation(len(rows))
+        rows, outcomes, is_real = rows[order], outcomes[order], order < len(own)
         pairings = Pairings.of(take_rows(cues, rows), outcomes)
-        is_real = np.arange(len(rows)) < len(own)
         odds = np.log(shares / (FOILS * drawn))[outcomes]
         counts = rarity[rows] / rarity.mean()
-        batches.append(Examples.yes_or_no([pairings.feature()], is_real, counts, odds))
+        batches.append(Lessons.yes_or_no(pairings.feature(), is_real, counts, odds))
         seen.append(pairings.distinct())
-    weights = fit_weights(batches, Weights.of_measures({}), PENALTY, MOST_STEPS)
+    weights = fit_ranker(batches, Weights.of_measures({}), PENALTY)
 
     categories: list[Counter[str]] = [Counter() for _ in affixes]
     for step in steps:

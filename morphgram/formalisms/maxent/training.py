@@ -10,7 +10,7 @@ import numpy as np
 
 from morphgram.arrays.kernels import kernel
 from morphgram.arrays.keys import Index
-from morphgram.arrays.loglinear import OutcomeWeights, fit_outcomes
+from morphgram.arrays.outcomes import OutcomeWeights, fit_outcomes
 from morphgram.arrays.ragged import Ragged, offsets_of, row_numbers, row_offsets
 from morphgram.formalisms.maxent.facts import ROW, Bases
 from morphgram.formalisms.maxent.symbols import DROP, KEEP

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from morphgram.arrays.checks import check_array, check_type
-from morphgram.arrays.loglinear import OutcomeWeights
+from morphgram.arrays.outcomes import OutcomeWeights
 from morphgram.arrays.ragged import ranks_within, row_offsets
 from morphgram.formalisms.maxent.facts import PLACE, ROW, STATE, Bases
 from morphgram.formalisms.maxent.symbols import DROP, EDGE, KEEP, OTHER, Symbols, padded

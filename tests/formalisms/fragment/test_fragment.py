@@ -17,7 +17,6 @@ from corpora_tools.penn import format_tree, parse_tree
 from corpora_tools.records import Entry
 from corpora_tools.trees import PREFIX, SUFFIX
 from morphgram.arrays.keys import joint_keys, text_keys
-from morphgram.arrays.loglinear import Examples, Ranker, Weights, fit_weights, indicator
 from morphgram.formalisms.fragment import FragmentGrammar
 from morphgram.formalisms.fragment.grammar import DISCOUNT
 from morphgram.formalisms.fragment.lexicon import Conventions
@@ -199,14 +198,6 @@ def test_conventions_follow_the_spelling_and_drop_foreign_affixes():
     assert conventions.translate(("IN", PREFIX), "impolite") == "im"
     assert conventions.translate(("IN", PREFIX), "illegal") == "in"
     assert conventions.translate(("s", SUFFIX), "cats") is None
-
-
-def test_unpenalised_weights_give_the_observed_shares():
-    words, choice = np.repeat(np.arange(40), 2), np.tile([0, 1], 40)
-    features = [indicator("choice", np.arange(80), choice)]
-    examples = Examples(features, words, choice == (words < 10))
-    ranker = Ranker(fit_weights([examples], Weights.of_measures({}), 1e-6))
-    assert ranker.probabilities(features, words)[:2] == pytest.approx([0.75, 0.25], abs=1e-3)
 
 
 def test_keys_never_change_since_saved_weights_depend_on_them():
