@@ -1,12 +1,17 @@
 """Words as they are given, made ready for a model: raw, with `+`, or fixed by a tree."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from corpora_tools.records import Entry, Item
 from corpora_tools.trees import Node, from_nltk, leaves
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Vocabulary, Words
+
+log = logging.getLogger(__name__)
 
 NO_SEGMENTATION = "no analysis: the word cannot be divided into known morphemes"
 
@@ -53,12 +58,44 @@ class Screened(NamedTuple):
         return [n for n, word in enumerate(self.typed) if word and not self.morphemes[n]]
 
 
+def report_surface_forms(words: Words) -> None:
+    """Names what looks like a known root as it is spelled before a suffix, as in happi+ness.
+
+    It stays a new root, since an invented one may look just the same.
+    """
+    doubtful = {}
+    for place, form in zip(
+        np.flatnonzero(words.is_unknown).tolist(), words.unknown_forms, strict=True
+    ):
+        word = words.owners[place]
+        if (
+            not words.typed[word]
+            and place + 1 < words.offsets[word + 1]
+            and not words.is_unknown[place + 1]
+        ):
+            suffix = words.segmenter.vocabulary.forms[words.ids[place + 1]]
+            doubtful[form, suffix] = form + suffix
+    known = words.segmenter.known.morphemes(list(doubtful.values())) if doubtful else []
+    hints = [
+        f"{own} for {form}+{suffix}"
+        for (form, suffix), own in zip(doubtful, known, strict=True)
+        if own.endswith(f"+{suffix}")
+    ]
+    if hints:
+        log.warning(
+            "Morphemes with a + are read in their underlying forms, so a root that is respelled "
+            "counts as new. If you mean the known one, write %s.",
+            ", ".join(hints[:3]),
+        )
+
+
 class Analyser:
     """Analyses one batch for any number of models. Those that share an analyst share its work."""
 
     def __init__(self, words: Iterable[Any]) -> None:
         self.given = Given.of(words)
         self._divided: dict[WordModel, list[str]] = {}
+        self._is_checked = False
 
     def words(self, model: WordModel) -> tuple[Words, dict[int, str]]:
         """The words as the model scores them, and why any has no analysis."""
@@ -70,4 +107,7 @@ class Analyser:
             for index, found in zip(raw, self._divided[analyst], strict=True):
                 morphemes[index] = found
         words = model.encode(morphemes, typed)
+        if len(raw) < len(words) and not self._is_checked:
+            self._is_checked = True
+            report_surface_forms(words)
         return words, reasons | {n: NO_SEGMENTATION for n in raw if not words.morphemes[n]}

@@ -13,7 +13,7 @@ from corpora_tools.errors import InputError, OptionError
 from corpora_tools.readers.given import given_words
 from corpora_tools.trees import Node
 from morphgram.arrays.table import Table
-from morphgram.models.analysis import NO_SEGMENTATION, Given, Screened
+from morphgram.models.analysis import NO_SEGMENTATION, Given, Screened, report_surface_forms
 from morphgram.models.results import Parses
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
@@ -86,7 +86,8 @@ class ParsingModel(WordModel):
         morphemes, typed, reasons = screened
         parts = []
         if fixed := [index for index, word in enumerate(morphemes) if word]:
-            found = self.parse_morphemes(self.encode([morphemes[index] for index in fixed]), k)
+            report_surface_forms(encoded := self.encode([morphemes[index] for index in fixed]))
+            found = self.parse_morphemes(encoded, k)
             parts.append(found._replace(words=np.array(fixed)[found.words]))
         if raw := screened.raw():
             found = self.parse_spellings([typed[index] for index in raw], k)

@@ -134,3 +134,12 @@ def test_english_possessives_accents_and_new_verbs():
     parsed = mg.parse(list(divided))
     assert parsed.morphemes.tolist() == list(divided.values())
     assert parsed.grammatical.all()
+
+
+@pytest.mark.parametrize("job", [mg.parse, mg.score])
+def test_a_root_typed_as_it_is_spelled_before_a_suffix_is_pointed_out(job, caplog):
+    model = mg.train("pcfg", [("happiness", "(N (A happy) ness)"), "(A kind)"])
+    assert job(["blick+ness", "happy+ness", "happiness"], model).morphemes[0] == "blick+ness"
+    assert not caplog.text
+    assert job(["happi+ness"], model).morphemes[0] == "happi+ness"
+    assert "write happy+ness for happi+ness" in caplog.text
