@@ -30,6 +30,7 @@ def unescape(text: str) -> str:
 
 
 def format_tree(node: Node) -> str:
+    """The tree in brackets on one line, with the escapes that `parse_tree` reads."""
     parts = [escape(part) if isinstance(part, str) else format_tree(part) for part in node]
     return f"({' '.join(parts)})"
 

@@ -1,17 +1,40 @@
-"""Runs the examples of each page, in order, in a folder of its own."""
+"""Runs the examples of each page, in order, in a folder of its own.
+
+`sh` and `python` blocks must run. `console` and `pycon` blocks must also print what they show,
+where `...` stands for anything. `text` blocks need a download or an extra, and are not run.
+"""
 
 import doctest
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pexpect
 import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|python|pycon)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|console|python|pycon)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# A command goes on after a backslash, and its output lasts until the next prompt.
+EXCHANGE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def on_a_terminal(command):
+    """What a command prints to a terminal of 120 columns, less its colours and its notices."""
+    shown, status = pexpect.run(
+        shlex.join(["bash", "-e", "-c", f"exec 2> notices.log; {command}"]),
+        withexitstatus=True,
+        encoding="utf-8",
+        dimensions=(50, 120),
+        env=os.environ | {"COLUMNS": "120"},
+        timeout=600,
+    )
+    assert status == 0, f"{command}\n{Path('notices.log').read_text('utf-8')}"
+    return re.sub(r"\x1b\[[\d;]*m|\r", "", shown)
 
 
 @pytest.mark.parametrize(
@@ -26,13 +49,16 @@ def test_examples_run(page, tmp_path, monkeypatch):
             shell = ["bash", "-e", "-c", code]
             done = subprocess.run(shell, stdin=subprocess.DEVNULL, capture_output=True, text=True)
             assert done.returncode == 0, f"{code}\n{done.stderr}"
+        elif language == "console":
+            assert code.startswith("$ ")
+            for command, expected in EXCHANGE.findall(code):
+                shown = on_a_terminal(command)
+                assert doctest.OutputChecker().check_output(expected, shown, LOOSELY), shown
         elif language == "python":
             exec(compile(code, page.name, "exec"), namespace)
         else:
             test = doctest.DocTestParser().get_doctest(code, namespace, page.name, page.name, 0)
-            runner = doctest.DocTestRunner(
-                optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-            )
+            runner = doctest.DocTestRunner(optionflags=LOOSELY)
             assert runner.run(test, clear_globs=False).failed == 0
             namespace.update(test.globs)
 

@@ -25,6 +25,7 @@ class LearnerFile:
 
 
 def read_learner_file(source: FilePath | Document, *, encoding: str | None = None) -> LearnerFile:
+    """The sections of one of the Minimal Generalization Learner's `.in` files."""
     document = open_document(source, encoding, "mgl")
     categories, forms, tests, illicit = _sections(document)
     if not forms:

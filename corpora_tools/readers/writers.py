@@ -72,6 +72,7 @@ def write_trees(path: FilePath, entries: Iterable[Entry]) -> None:
 
 
 def to_frame(records: Records) -> pandas.DataFrame:
+    """The records as a DataFrame, with the columns that `write_records` writes."""
     import pandas
 
     return pandas.DataFrame(columns_of(records))

@@ -31,7 +31,12 @@ def parse(
     preset: str | None = None,
     jobs: int | None = None,
 ) -> pd.DataFrame:
-    """The k best trees of each word, with the columns of `morphgram parse`."""
+    """The k best trees of each word, with the columns of `morphgram parse`.
+
+    `words` is a word, a list, or a DataFrame with a `word` column. A `+` fixes a word's morphemes.
+    Without `model`, the parser is the English `fragment`. A word with no tree keeps its row, and
+    `note` says why.
+    """
     return to_frame(parallel.table(parse_table, words, parsing_model(model, preset), jobs, k=k))
 
 

@@ -36,6 +36,8 @@ def surprisal(
     Words are analysed as in `score`, and a word's surprisals add up to minus its `logprob`. They
     are in nats, or with `bits` in bits. `prefix_logprob` is always a natural logarithm. A model of
     letters or syllables has a row for each of those.
+
+    A morpheme that no word can go on with has infinite surprisal, and those after it have none.
     """
     grammar = incremental_model(model, preset)
     return to_frame(parallel.table(surprisal_table, words, grammar, jobs, bits=bits))

@@ -22,6 +22,10 @@ class CelexCorpusReader(CorpusReader):
     """One language of the database in the folder `root`. `options` are those of `read_celex`.
 
     As for any NLTK corpus, `root` must lie under a folder in `nltk.data.path`.
+
+    Its methods are `words`, `tagged_words`, `parsed_words`, `morphemes`, `tagged_morphemes`,
+    `syllables`, `frequencies`, `entries` and `pairs`. `sents`, `tagged_sents` and `parsed_sents`
+    give each word as a sentence of morphemes, for NLTK's trainers.
     """
 
     def __init__(self, root: FilePath, language: str | None = None, **options: Any) -> None:

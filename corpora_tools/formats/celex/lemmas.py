@@ -46,6 +46,10 @@ def read_celex(
     Sounds and diacritics come from the sister files, where those are found. `filtered` leaves out
     parses with allomorphy, substitution or opacity, as Oseki and Marantz do. `keep_unanalysed`
     keeps a lemma that has no parse, as a root.
+
+    The sister files are such as `epl.cd` for sounds, `eol.cd` for diacritics and `esl.cd` for the
+    class of an unanalysed lemma, which is otherwise `?`. With `all_parses`, each parse has the
+    lemma's whole frequency. A folder with several languages gives English by default.
     """
     database = Database(source, "l", language, encoding)
     name = database.document.name

@@ -67,6 +67,16 @@ def celex_pairs(
     A cell is a FlectType code or a name in `CELLS`. With `sound`, forms are IPA segments, with
     `stress` marked before the vowel. `frequency` counts the derived "form" or the whole "lemma".
     Pairs from several derived cells have a `cell`. Of several base cells, a lemma gives its first.
+
+    | Name | English | German | Dutch |
+    |---|---|---|---|
+    | `present` | `i`, else `e1S` | `i` | `i`, else `te1` |
+    | `past` | `a1S`, else `a3S` or `aP` | `13SIA` | `ve` |
+    | `participle` | `pa` | `pA` | `pv` |
+    | `singular`, `plural` | `S`, `P` | `nS`, `nP` | |
+
+    Rare forms have codes of their own, such as `a1Sr`. A form's frequency is summed over the rows
+    that English has for each person and number.
     """
     require_choice("frequency", frequency, ("form", "lemma"))
     database = Database(source, "w", language, encoding)

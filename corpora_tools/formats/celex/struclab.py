@@ -53,7 +53,12 @@ def _shape(text: str) -> Node:
 
 
 def parse_struclab(text: str) -> Node:
-    """The tree of one analysis, with affixes and linking elements as bare leaves."""
+    """The tree of one analysis, with affixes and linking elements as bare leaves.
+
+    - `((blick)[V])[N]` is `(N (V blick))`.
+    - `((wug)[N],(s)[N|N.N],(dax)[N])[N]` is `(N (N wug) s (N dax))`.
+    - `((fep)[A],(ig)[N|A.x],(keit)[N|Ax.])[N]` is `(N (A fep) ig keit)`.
+    """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the analysis is longer than {MAX_LENGTH:,} characters")
     # A lexicon has few shapes, so the grammar runs once for each, not once for each word.

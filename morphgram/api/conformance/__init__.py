@@ -21,6 +21,15 @@ def check_model(model: Model | type[Model] | str, data: Any = None, **inputs: An
 
     `model` is a model, whose settings are used and which is left as it is; a class; or a kind.
     The checks fit it on a few English words, or on alternate rows of `data`. `inputs` go to `fit`.
+
+    - Fitting is repeatable, changes neither settings nor data, and forgets any earlier fit.
+    - Saving keeps scores, scoring changes nothing, and a batch equals its words one by one.
+    - Training words are possible, the best path is within the sum, and words sum to at most one.
+    - A parser's trees have the right leaves, are distinct and ranked, and fit within their word.
+    - A sampler gives the same words for the same seed, within the length limit.
+    - A pair model derives some training pair, and its `judge` agrees with its `outputs`.
+
+    All runs in one process, so a dependence on the hash seed goes unnoticed.
     """
     given = formalism(model) if isinstance(model, str) else model
     cls, settings = (type(given), given.settings) if isinstance(given, Model) else (given, {})

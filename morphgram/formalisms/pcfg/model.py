@@ -193,7 +193,10 @@ class PCFG(ParsingModel):
         return Generator(self)
 
     def to_nltk(self) -> nltk.PCFG:
-        """The same distribution, with every smoothed rule listed and unknown roots as `<unk>`."""
+        """The same distribution, with every smoothed rule listed and unknown roots as `<unk>`.
+
+        It adds the start symbol `START`.
+        """
         return productions.to_nltk(self)
 
     @classmethod
