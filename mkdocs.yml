@@ -62,6 +62,8 @@ plugins:
             show_root_heading: true
             show_root_full_path: false
             separate_signature: true
+            show_overloads: false
+            line_length: 100
             heading_level: 3
             # The methods that users call. The others serve morphgram itself, and may change.
             filters:
@@ -71,7 +73,7 @@ plugins:
 
 markdown_extensions:
   - mkdocs-click
-  - pymdownx.highlight: { noclasses: true, pygments_style: friendly }
+  - pymdownx.highlight: { noclasses: true, pygments_style: xcode }
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 3 }
 

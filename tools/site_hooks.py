@@ -49,5 +49,7 @@ def on_files(files, config):
 def on_page_markdown(markdown, **_):
     markdown = markdown.replace("<!-- options of every command -->", OPTIONS)
     markdown = re.sub(r"<!-- names of (\w+) -->", lambda match: names_of(match[1]), markdown)
+    # GitHub needs a bar in a table's code escaped, and MkDocs would show the backslash.
+    markdown = re.sub(r"(?m)^\|.*", lambda row: row[0].replace("\\|", "|"), markdown)
     # In the site, docs/ and the repository's root are one folder.
     return re.sub(r"\]\((docs|\.\.)/", "](", markdown)
