@@ -62,6 +62,7 @@ plugins:
             show_root_heading: true
             show_root_full_path: false
             separate_signature: true
+            merge_init_into_class: true
             show_overloads: false
             line_length: 100
             heading_level: 3
