@@ -95,10 +95,6 @@ class Segmenter:
         return build_order(self.vocabulary, self.boundaries)
 
     @cached_property
-    def shortest_stem(self) -> int:
-        return self.vocabulary.root_model.shortest_stem()
-
-    @cached_property
     def _search(self) -> Search:
         # That is room for an ending at every letter, though most forms share most of theirs.
         vocabulary, endings = self.vocabulary, new_table(len(self._keys.values) // 2 + 1)
@@ -117,7 +113,7 @@ class Segmenter:
             vocabulary.unknown_token,
             vocabulary.root_model.table,
             vocabulary.root_model.plausibility(),
-            self.shortest_stem,
+            vocabulary.root_model.shortest_stem(),
             self.script.case is None,
         )
         return Search(lexicon, self.spelling, self.order)

@@ -1,7 +1,7 @@
 """The n-gram models, the HMM and `stimuli`, on the English default, beside NLTK.
 
 `python bench_sequence_models.py figures` prints the other figures of docs/sequence-models.md and
-docs/stimuli.md.
+docs/accuracy.md.
 """
 
 import sys

@@ -35,13 +35,7 @@ BATCH_WORDS = 2000
 # `wugs` serves the English default, which must be quick. Its narrower beam cost 0.1% of held-out
 # English words, and the letters at the cuts gained it nothing.
 PLANS = {
-    "learned": Plan(
-        paths=210_000,
-        roots=16,
-        bases=8,
-        shallow=1,
-        setup=Setup(has_cuts=True, has_short_roots=True),
-    ),
+    "learned": Plan(paths=210_000, roots=16, bases=8, shallow=1, setup=Setup(has_cuts=True)),
     "wugs": Plan(paths=400_000, roots=1, bases=2, shallow=8, setup=Setup(beam=7.0)),
 }
 

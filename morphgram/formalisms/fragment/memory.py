@@ -49,10 +49,9 @@ class Setup(NamedTuple):
     beam: float = BEAM  # of the search for divisions
     plain_words: np.ndarray = np.zeros(0, np.int64)  # the keys of a list of spellings
     keeps_capitals: bool = False  # whether unknown roots do
-    has_short_roots: bool = False  # whether an unknown one may always be two letters
 
     def check(self) -> None:
-        check_type([self.has_cuts, self.keeps_capitals, self.has_short_roots], list[bool])
+        check_type((self.has_cuts, self.beam, self.keeps_capitals), tuple[bool, float, bool])
         check_array(np.array([self.beam]), np.float64, (1,), 1, 20)
         check_array(self.plain_words, np.int64, (len(self.plain_words),), -np.inf, 0)
 
@@ -260,8 +259,6 @@ class Memory:
         # An unknown root should look like a root, and not like a word with its affixes.
         segmenter.vocabulary.root_model = morphemes.root_model
         segmenter.vocabulary.new_roots = morphemes.new_roots
-        if self.setup.has_short_roots:
-            segmenter.shortest_stem = 2
         return segmenter
 
     @cached_property
