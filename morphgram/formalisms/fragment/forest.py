@@ -73,17 +73,18 @@ def ranked_trees(
 ) -> tuple[np.ndarray, Ragged, np.ndarray, np.ndarray]:
     """The word, events, logprob and posterior of each of the k best trees of each word."""
     # Words that differ only in their unknown roots have the same trees, unless a lexicon lists one.
-    keys = (
-        text_keys(words.morphemes)
-        if memory.lexicon.forms
-        else row_keys(Ragged(words.ids, words.offsets))
-    )
+    # In format 1 their letters' prices broke ties between derivations, by rounding, and still do.
+    if memory.lexicon.forms or memory.script.case is None:
+        keys, searched = text_keys(words.morphemes), words
+    else:
+        keys = row_keys(Ragged(words.ids, words.offsets))
+        searched = replace(words, unknown_logprobs=np.zeros(len(words.unknown_forms)))
     firsts, kinds = distinct_rows(keys)
-    unlike = words.select(np.bincount(firsts, None, len(words)) > 0)
-    unlike = replace(unlike, unknown_logprobs=np.zeros(len(unlike.unknown_forms)))
+    unlike = searched.select(np.bincount(firsts, None, len(words)) > 0)
     lattices = memory.fragments.lattices(unlike)
     forest = grow(memory.fragments, lattices, k)
-    posterior = np.exp(forest.logprob - memory.fragments.log_totals(lattices)[forest.words])
+    totals = memory.fragments.log_totals(lattices) - unlike.root_logprob
+    posterior = np.exp(forest.logprob - totals[forest.words])
     posterior = _reranked(memory, ranker, forest, unlike, posterior)
     best = best_rows(forest.words, posterior, k)
     by_kind = Ragged(best, offsets_of(np.bincount(forest.words[best], None, len(firsts))))
