@@ -22,42 +22,59 @@ from morphgram.evaluation.correlation import centred
 from morphgram.evaluation.pair_sets import pair_set, public_names
 from morphgram.evaluation.word_sets import files_named
 from morphgram.formalisms.ensemble import Ensemble
-from morphgram.formalisms.ensemble.blend import COSTS, TERMS, blended
+from morphgram.formalisms.ensemble.blend import COSTS, TERMS, Evidence, blended
 from morphgram.formalisms.ensemble.model import RECIPE
 from morphgram.models.contexts import by_base
 
 LANGUAGES = {"ah2003": "eng", "ity-ness": "eng", "sigmorphon-eng": "eng", "sigmorphon-deu": "deu"}
 # Hardly any rated form is impossible, so ratings cannot set this power.
 FIXED = {"gaps": 1.0}
-FITTED = (*TERMS, *(name for name in COSTS if name not in FIXED))
+POWERS = (*COSTS, "rivals")
+FITTED = (*TERMS, *(name for name in POWERS if name not in FIXED))
 # The pull of the weights towards equal ones, and of the powers towards 0. Five languages are few.
-RIDGES = np.array([4.0] * len(TERMS) + [0.4] * (len(FITTED) - len(TERMS)))
+RIDGES = np.array([4.0] * len(TERMS) + [0.1] * (len(FITTED) - len(TERMS)))
 
 
 class Rated(NamedTuple):
     name: str
     language: str
-    evidence: np.ndarray
+    evidence: Evidence
+    # The row of the evidence for each rated form.
+    rows: np.ndarray
     ratings: np.ndarray
     classes: np.ndarray
 
     def agreement(self, recipe):
         """r within classes, and over all forms."""
-        both = blended(self.evidence, recipe), self.ratings
+        both = blended(self.evidence, recipe)[self.rows], self.ratings
         within = [centred(each, self.classes) for each in both]
         return np.array([np.corrcoef(within)[0, 1], np.corrcoef(both)[0, 1]])
+
+
+def evidence_of(model, items):
+    """That for all the forms of the items' bases, and the row of each item."""
+    parts = []
+
+    def rows_of(*asked):
+        start = 0
+        for owner, weighed in enumerate(model.weigh(*asked)):
+            parts.append(weighed.evidence._replace(owners=weighed.evidence.owners + owner))
+            yield [start + row for row in weighed.asked]
+            start += len(weighed.outputs)
+
+    pairs = [(r.base.segments, r.forms[0], r.context) for r in model.read_pairs(items)]
+    rows = by_base(*zip(*pairs, strict=True), rows_of)
+    return Evidence(*map(np.concatenate, zip(*parts, strict=True))), np.array(rows)
 
 
 def rated_sets(folder=None):
     names = sorted(files_named(Path(folder), ".ratings.tsv")) if folder else public_names()
     for found in filter(None, (pair_set(name, folder) for name in names)):
         model = Ensemble().fit(found.pairs, **found.inputs(Ensemble))
-        rows = [(r.base.segments, r.forms[0], r.context) for r in model.read_pairs(found.items)]
-        weighed = by_base(*zip(*rows, strict=True), model.weigh)
         yield Rated(
             found.name,
             LANGUAGES.get(found.name, found.name.partition("-")[0]),
-            np.array([row for _, row in weighed]),
+            *evidence_of(model, found.items),
             np.array([item.rating for item in found.items]),
             np.unique([item.class_ or "" for item in found.items], return_inverse=True)[1],
         )
@@ -68,7 +85,7 @@ def recipe_of(values):
     total = sum(named[name] for name in TERMS)
     return {
         "weights": {name: named[name] / total for name in TERMS},
-        "powers": {name: named[name] for name in COSTS},
+        "powers": {name: named[name] for name in POWERS},
     }
 
 

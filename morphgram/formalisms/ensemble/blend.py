@@ -1,13 +1,13 @@
 """From what the parts say of a form to its score."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-# What the parts say, each from 0 to 1: maxent's probability in each direction, the best rule's
-# lead over its rival, and the form's share of the analogies.
-TERMS = ("rightward", "leftward", "rule-share", "analogy")
+# What the parts say, each from 0 to 1: maxent's probability; that of its direction that reads the
+# stem before the affix; the best rule's lead over its rival; and the form's share of the analogies.
+TERMS = ("maxent", "stem-first", "rule-share", "analogy")
 # What counts against a form, each 0 or more.
 COSTS = ("bareness", "phonotactics", "gaps")
 # A part that gives a form less than this says about the same as one that gives it nothing.
@@ -24,10 +24,25 @@ def log_odds(shares: np.ndarray) -> np.ndarray:
     return np.where(shares == 0, 0, 0.5 + 0.5 * np.log(odds) / np.log(1 + 1 / _FLOOR)).clip(0, 1)
 
 
-def blended(evidence: np.ndarray, recipe: Mapping[str, Any]) -> np.ndarray:
-    """`evidence` has a row of TERMS and COSTS for each form. A part with no say has NaN."""
-    terms, costs = np.split(evidence, [len(TERMS)], axis=1)
+class Evidence(NamedTuple):
+    """What is known of some forms, with a row for each."""
+
+    # TERMS and then COSTS. A part with no say has NaN.
+    values: np.ndarray
+    # The number of each form's base.
+    owners: np.ndarray
+    # Whether the model proposes the form. Only those are rivals, so no score depends on what else
+    # is asked.
+    is_candidate: np.ndarray
+
+
+def blended(evidence: Evidence, recipe: Mapping[str, Any]) -> np.ndarray:
+    """Each form's support, over a power of the total support for its base's forms."""
+    values, owners, is_candidate = evidence
+    terms, costs = np.split(values, [len(TERMS)], axis=1)
     weights = np.array([recipe["weights"][name] for name in TERMS], float) * ~np.isnan(terms)
     powers = np.array([recipe["powers"][name] for name in COSTS], float)
     mean = (log_odds(np.nan_to_num(terms)) * weights).sum(1) / weights.sum(1).clip(1e-9)
-    return mean * np.exp(-(costs * powers).sum(1))
+    support = mean * np.exp(-(costs * powers).sum(1))
+    totals = np.bincount(owners, support * is_candidate)[owners] + support * ~is_candidate
+    return support / totals.clip(1e-9) ** min(1, recipe["powers"]["rivals"])

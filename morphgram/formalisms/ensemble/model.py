@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table
 from morphgram.formalisms.analogy.model import LISTED_SHARE, Analogy
-from morphgram.formalisms.ensemble.blend import COSTS, TERMS, blended, log_odds
+from morphgram.formalisms.ensemble.blend import COSTS, TERMS, Evidence, blended, log_odds
 from morphgram.formalisms.ensemble.format_1 import Format1Ensemble
 from morphgram.formalisms.maxent import MaxEnt
 from morphgram.formalisms.mgl import MGL
@@ -34,18 +34,27 @@ _LEAST_PAIRS = 20
 _LEAST_UNCHANGED = 0.001
 # A form is listed if it has this share of the best one's score.
 _LISTED = 0.05
+# A form is likely if maxent gives it more than this.
+_LIKELY = 0.1
 _ORDER = 3
 # So many bases are weighed at once, which bounds the memory in use.
 _BATCH = 200
 
-Weighed = list[tuple[Output, list[float]]]
+
+class Weighed(NamedTuple):
+    """The forms of a base, each with its explanation but no score yet."""
+
+    outputs: list[Output]
+    evidence: Evidence
+    # The row of each form that was asked for.
+    asked: list[int]
 
 
 class Ensemble(ContextModel):
     """A blend of constraints, rules, analogy and phonotactics that needs no tuning for a language.
 
     The score, from 0 to 1, is a weighted mean of the other statistics, less costs for the form's
-    sequences. The weights come with the package, and are saved with each model.
+    sequences and its rivals. The weights come with the package, and are saved with each model.
     """
 
     kind = "ensemble"
@@ -91,7 +100,8 @@ class Ensemble(ContextModel):
     ) -> list[list[Output]]:
         if self._format_1:
             return [self._format_1.outputs(base, statistic) for base in bases]
-        found = [self._scored(each, statistic) for each in self.weigh(bases, contexts)]
+        weighed = self.weigh(bases, contexts, [[]] * len(bases))
+        found = [self._scored(each, statistic) for each in weighed]
         least = [_LISTED * max((each.score for each in outputs), default=0) for outputs in found]
         return [
             [o for o in outputs if o.score > n] for outputs, n in zip(found, least, strict=True)
@@ -106,41 +116,55 @@ class Ensemble(ContextModel):
     ) -> list[Output]:
         if self._format_1:
             return self._format_1.judge(bases, derived, statistic)
-        return self._scored(by_base(bases, derived, contexts, self.weigh), statistic)
+
+        def judged(*asked: Any) -> Iterator[list[Output]]:
+            for weighed in self.weigh(*asked):
+                outputs = self._scored(weighed, statistic)
+                yield [outputs[row] for row in weighed.asked]
+
+        return by_base(bases, derived, contexts, judged)
 
     def weigh(
-        self,
-        bases: Sequence[Form],
-        contexts: Sequence[Context],
-        asked: Sequence[Sequence[Form]] | None = None,
+        self, bases: Sequence[Form], contexts: Sequence[Context], asked: Sequence[Sequence[Form]]
     ) -> Iterator[Weighed]:
-        """For each base, the forms that are `asked`, or else those that some part rates well.
-
-        Each has its explanation but no score yet, and its TERMS and COSTS.
-        """
+        """For each base, the forms that some part rates well, and those that are `asked`."""
         for start in range(0, len(bases), _BATCH):
             batch = slice(start, start + _BATCH)
             surveys = [
                 _Survey(self._cell(context.cell), base)
                 for base, context in zip(bases[batch], contexts[batch], strict=True)
             ]
-            forms = [each.candidates() for each in surveys] if asked is None else asked[batch]
+            forms = [
+                [*each.candidates, *(resegmented(form, each.candidates) for form in own)]
+                for each, own in zip(surveys, asked[batch], strict=True)
+            ]
             found = self._maxent.survey(bases[batch], contexts[batch], forms)
             for survey, (listed, outputs) in zip(surveys, found, strict=True):
-                if asked is None:
-                    outputs = list({each.derived: each for each in (*listed, *outputs)}.values())
-                # A gap that all the likely forms have is the base's fault, and none of theirs.
-                cost = partial(self._maxent.gaps.cost, survey.base)
-                least = min((cost(each.derived) for each in listed if each.score > 0.1), default=0)
-                yield [survey.weigh(each, max(0, cost(each.derived) - least)) for each in outputs]
+                yield self._weighed(survey, listed, outputs)
+
+    def _weighed(self, survey: _Survey, listed: list[Output], others: list[Output]) -> Weighed:
+        """The outputs are maxent's. `others` has the survey's candidates, then those asked for."""
+        proposed, asked = others[: len(survey.candidates)], others[len(survey.candidates) :]
+        candidates = {each.derived: each for each in (*listed, *proposed)}
+        outputs = candidates | {each.derived: each for each in asked}
+        # A gap that all the likely forms have is the base's fault, and none of theirs.
+        cost = partial(self._maxent.gaps.cost, survey.base)
+        least = min((cost(each.derived) for each in listed if each.score > _LIKELY), default=0)
+        rows = [survey.weigh(each, max(0, cost(form) - least)) for form, each in outputs.items()]
+        row_of = {form: row for row, form in enumerate(outputs)}
+        return Weighed(
+            [output for output, _ in rows],
+            _evidence([values for _, values in rows], len(candidates)),
+            [row_of[each.derived] for each in asked],
+        )
 
     def _scored(self, weighed: Weighed, statistic: str) -> list[Output]:
-        evidence = np.array([row for _, row in weighed]).reshape(-1, len(TERMS) + len(COSTS))
+        outputs, evidence, _ = weighed
         if statistic == "ensemble":
             scores = blended(evidence, self.recipe_)
         else:
-            scores = log_odds(np.nan_to_num(evidence[:, TERMS.index(statistic)]))
-        return [o._replace(score=s) for (o, _), s in zip(weighed, scores.tolist(), strict=True)]
+            scores = log_odds(np.nan_to_num(evidence.values[:, TERMS.index(statistic)]))
+        return [o._replace(score=s) for o, s in zip(outputs, scores.tolist(), strict=True)]
 
     def rule_table(self) -> Table:
         weights = self.recipe_["weights"] | {
@@ -162,7 +186,7 @@ class Ensemble(ContextModel):
         numbers = [*self.recipe_["weights"].values(), *self.recipe_["powers"].values()]
         if not all(0 <= number <= 1000 for number in numbers):
             raise ValueError("not weights")
-        self._scored([(Output((), 0), [0.0] * (len(TERMS) + len(COSTS)))], "ensemble")
+        blended(_evidence([], 0), self.recipe_)
 
     def _cell(self, name: str | None) -> _Cell | None:
         cells = vars(self).setdefault("_cells", {})
@@ -177,6 +201,12 @@ class Ensemble(ContextModel):
     @cached_property
     def _format_1(self) -> Format1Ensemble | None:
         return Format1Ensemble(self) if "parts_" in vars(self) else None
+
+
+def _evidence(rows: list[list[float]], candidates: int) -> Evidence:
+    """That of one base, whose first rows are the candidates."""
+    values = np.array(rows).reshape(len(rows), len(TERMS) + len(COSTS))
+    return Evidence(values, np.zeros(len(rows), int), np.arange(len(rows)) < candidates)
 
 
 class _Cell:
@@ -211,6 +241,7 @@ class _Survey:
             self.votes = cell.analogy.votes(base)
             self.as_base, self.as_derived = (each.logprob(base) for each in cell.phonotactics)
 
+    @cached_property
     def candidates(self) -> list[Form]:
         if not self.cell:
             return []
@@ -221,24 +252,21 @@ class _Survey:
     def weigh(self, output: Output, gaps: float) -> tuple[Output, list[float]]:
         """`output` is maxent's."""
         base, form = self.base, output.derived
-        directions = [each.probability for each in output.source.found]
         if not self.cell:
-            return output, [*directions, math.nan, math.nan, 0, 0, gaps]
+            return output, [output.score, math.nan, math.nan, math.nan, 0, 0, gaps]
         form = resegmented(form, self.rules, self.votes.outputs)
         rule = self.rules.get(form, Output(form, 0.0))
         rival = max((each.score for f, each in self.rules.items() if f != form), default=0)
         analogy = self.cell.analogy.explained(self.votes, form)
-        terms = [rule.score and (1 + rule.score - rival) / 2, analogy.score]
+        at_start, at_end = self.cell.analogy.lexicon.edge_shares
+        rightward, leftward = output.source.found
+        stem_first = (leftward if at_start > at_end else rightward).probability
+        lead = rule.score and (1 + rule.score - rival) / 2
+        terms = [output.score, stem_first, lead, analogy.score]
         # A base that looks derived already, as gleed does, resists an affix, if any word does.
         looks_derived = (1 + math.tanh((self.as_derived - self.as_base) / 2)) / 2
         bareness = looks_derived * (self.cell.state["leaves_unchanged"] and len(form) > len(base))
         # How much less typical of derived forms it is than the base is of bases, for each segment.
         worse = max(0, self.as_base - self.cell.phonotactics[1].logprob(form)) / (len(base) + 1)
         explained = next((each for each in (rule, analogy) if each.score), output)
-        return explained._replace(derived=output.derived), [
-            *directions,
-            *terms,
-            bareness,
-            worse,
-            gaps,
-        ]
+        return explained._replace(derived=output.derived), [*terms, bareness, worse, gaps]
