@@ -6,7 +6,6 @@ Work is always cut up in the same way and gathered in order, so no result depend
 from __future__ import annotations
 
 import sys
-import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from corpora_tools.errors import MorphgramError, OptionError
 from corpora_tools.io import interrupts
+from corpora_tools.io.progress import with_progress as with_progress
 from corpora_tools.readers.given import given_words
 from morphgram.arrays.table import Table
 
@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 BATCH_SIZE = 20_000
 # For more words than this, it is not worth trying the kernels as plain Python.
 _MOST_INTERPRETED = 100
-SECONDS_BEFORE_PROGRESS = 1.5
 
 
 def run(
@@ -70,27 +69,6 @@ def _stoppable(results: Generator[Result, None, None]) -> Iterator[Result]:
     finally:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             results.close()
-
-
-def with_progress(steps: Iterable[Result], unit: str, total: int | None = None) -> Iterator[Result]:
-    """The same steps. If they take long, a terminal shows how many are done."""
-    started, bar = time.monotonic(), None
-    try:
-        for done, step in enumerate(steps, 1):
-            if bar is not None:
-                bar.clear()  # the caller may print
-            yield step
-            is_long = time.monotonic() - started >= SECONDS_BEFORE_PROGRESS
-            if bar is None and is_long and done != total and sys.stderr and sys.stderr.isatty():
-                from tqdm import tqdm
-
-                bar = tqdm(total=total, initial=done, unit=f" {unit}", leave=False)
-            if bar is not None:
-                bar.n = done
-                bar.refresh()
-    finally:
-        if bar is not None:
-            bar.close()
 
 
 def batches(words: Iterable[Any], rows_per_word: int = 1) -> Iterator[list[Any]]:

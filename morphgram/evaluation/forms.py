@@ -87,6 +87,8 @@ def evaluate_forms(
         if options:
             raise OptionError(f"{next(iter(options))} is for training, and so needs folds")
         found = resolve(model, PairModel, default_kind(statistic, preset), preset)
+        if model is None or (isinstance(model, str) and model in kinds()):
+            log.info("This tests the English default. To train on these pairs, give folds.")
         answers, models = _answers(found, pairs, statistic), [found]
     else:
         kind = model or default_kind(statistic, preset)
@@ -129,6 +131,9 @@ def _answers(model: PairModel, pairs: list[Pair], statistic: str | None) -> list
     readings = model.read_pairs(pairs, strict=False)
     if not any(reading.base for reading in readings):
         model.read_pairs(pairs[:1])  # raises the reason
+    if recalled := sum(r.model.recalls(r.base.segments, r.context) for r in readings if r.base):
+        message = "The model recalls %d of these %d rows from training, so they are no test of it."
+        log.warning(message, recalled, len(pairs))
     best = model.outputs_of(readings, 1, model.chosen_statistic(statistic))
     answers: dict[Any, Answer] = {}
     for pair, lemma, reading, outputs in zip(pairs, lemmas_of(pairs), readings, best, strict=True):

@@ -115,6 +115,10 @@ class PairModel(ByCell):
 
         return self.in_cells(contexts, judged, Output((), 0.0))
 
+    def recalls(self, base: Form, context: Context) -> bool:
+        """Whether it answers for this base by looking up a training word's forms."""
+        return False
+
     def fit(
         self, data: Any, features: Any = None, illicit: Any = None, encoding: str | None = None
     ) -> Self:

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from corpora_tools.errors import InputError, OptionError
+from corpora_tools.io.progress import with_progress
 from morphgram.arrays.table import Table
 from morphgram.models.contexts import Context, rows_by_cell
 from morphgram.models.form_reader import FormReader
@@ -43,7 +44,7 @@ class ByCell(FormReader):
             self.learn(data)
             return
         by_cell = {}
-        for cell, rows in groups.items():
+        for cell, rows in with_progress(groups.items(), "cells", len(groups)):
             part = self.sharing(type(self), self.settings, {})
             part.learn(data.select(rows))
             by_cell[cell] = part.own_state()

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
@@ -43,14 +43,27 @@ class _Analysis(NamedTuple):
 
 
 def marked_forms(
-    cells: Iterable[Collection[tuple[Form, Form]]], is_vowel: Callable[[str], bool], doubling: bool
+    cells: Collection[Collection[tuple[Form, Form]]],
+    is_vowel: Callable[[str], bool],
+    doubling: bool,
 ) -> list[dict[tuple[Form, Form], Form]]:
     """For the distinct pairs of each cell that an operation explains, the form with a marker.
 
     With `doubling`, the second p of stopped is a copy too.
     """
     search = _Search(is_vowel, doubling)
+    if len(cells) == 1 and 1 < len(pairs := next(iter(cells))) < _VARIETY[0]:
+        return [_total_copies(pairs, search)]
     return [_marked(pairs, search) if len(pairs) >= _VARIETY[0] else {} for pairs in cells]
+
+
+def _total_copies(
+    pairs: Collection[tuple[Form, Form]], search: _Search
+) -> dict[tuple[Form, Form], Form]:
+    """A copy of the whole base is no accident, even in two or three pairs."""
+    encoded, operation = {search.encoded(pair): pair for pair in sorted(pairs)}, ("copy", "all")
+    found = _alike(encoded, search, operation, (2, 2))
+    return {encoded[pair]: search.with_marker(operation, each) for pair, each in found.items()}
 
 
 def _marked(pairs: Collection[tuple[Form, Form]], search: _Search) -> dict[tuple[Form, Form], Form]:

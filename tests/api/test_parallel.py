@@ -96,7 +96,7 @@ def test_only_long_work_on_a_terminal_shows_progress(monkeypatch, is_terminal, d
             return is_terminal
 
     monkeypatch.setattr(sys, "stderr", Stream())
-    monkeypatch.setattr(parallel, "SECONDS_BEFORE_PROGRESS", delay)
+    monkeypatch.setattr("corpora_tools.io.progress.SECONDS_BEFORE_PROGRESS", delay)
     assert list(parallel.with_progress("abc", "folds", 3)) == ["a", "b", "c"]
     assert ("2/3" in sys.stderr.getvalue()) == (is_terminal and not delay)
 

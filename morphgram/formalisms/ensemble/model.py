@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from corpora_tools.io.progress import with_progress
 from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table
@@ -74,7 +75,7 @@ class Ensemble(ContextModel):
         groups = rows_by_cell(data.contexts)
         self.cells_ = {
             cell: self._cell_state(data.select(rows))
-            for cell, rows in groups.items()
+            for cell, rows in with_progress(groups.items(), "cells", len(groups))
             if len(rows) >= _LEAST_PAIRS or len(groups) == 1
         }
 
@@ -128,7 +129,8 @@ class Ensemble(ContextModel):
         self, bases: Sequence[Form], contexts: Sequence[Context], asked: Sequence[Sequence[Form]]
     ) -> Iterator[Weighed]:
         """For each base, the forms that some part rates well, and those that are `asked`."""
-        for start in range(0, len(bases), _BATCH):
+        starts = range(0, len(bases), _BATCH)
+        for start in with_progress(starts, "batches", len(starts)):
             batch = slice(start, start + _BATCH)
             surveys = [
                 _Survey(self._cell(context.cell), base)

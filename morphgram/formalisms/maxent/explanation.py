@@ -30,6 +30,8 @@ def change_text(base: Form, path: bytes, step: int, symbols: Symbols) -> str:
         start = sum(action <= DROP for action in path[: edit.start()])
         old = base[::step][start : start + len(edit[1])][::step]
         new = [symbols.segments[code] for code in edit[2]][::step]
+        if list(old) == new:  # dropped, and then added again
+            continue
         before, after = (" #" * (edit.start() == 0), " #" * (edit.end() == len(path)))[::step]
         place = f" /{before} __{after}" if before or after else ""
         edits.append(f"{symbols.shown(old) or '∅'} → {symbols.shown(new) or '∅'}{place}")

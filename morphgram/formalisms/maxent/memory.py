@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from morphgram.arrays.checks import check_array, check_type
 from morphgram.models.contexts import Context
 from morphgram.phonology import Form
+
+# A base, a form of it, and their context.
+Row: TypeAlias = tuple[Form, Form, Context]
 
 
 class Memory:
@@ -29,7 +32,7 @@ class Memory:
         self._numbers, self._weights = numbers, weights
 
     @staticmethod
-    def state_of(totals: Mapping[tuple[Form, Form, Context], float]) -> tuple[Any, ...]:
+    def state_of(totals: Mapping[Row, float]) -> tuple[Any, ...]:
         bases, derived, contexts = zip(*totals, strict=True)
         distinct = {context: number for number, context in enumerate(dict.fromkeys(contexts))}
         return (

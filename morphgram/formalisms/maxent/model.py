@@ -8,19 +8,20 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpora_tools.errors import OptionError
+from corpora_tools.io.progress import with_progress
 from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table, from_rows
 from morphgram.formalisms.maxent.explanation import change_text, listed_leads, reasons, strongest
 from morphgram.formalisms.maxent.facts import Bases
 from morphgram.formalisms.maxent.labels import labels_of
-from morphgram.formalisms.maxent.memory import Memory
+from morphgram.formalisms.maxent.memory import Memory, Row
 from morphgram.formalisms.maxent.symbols import DROP, KEEP, MOST_SEGMENTS, Symbols
 from morphgram.formalisms.maxent.templates import describe
 from morphgram.formalisms.maxent.transducer import Transducer
@@ -33,7 +34,9 @@ from morphgram.phonology.phonotactics import Gaps
 from morphgram.phonology.segments import resegmented
 
 RECIPE = GRAMMARS / "maxent" / "cues.toml"
-MOST_LEARNED = 30_000
+# The weights are learned from a sample of so many pairs, or of so many segments, to bound memory.
+MOST_LEARNED, MOST_LEARNED_SEGMENTS = 30_000, 750_000
+# So many weights of each direction are listed.
 MOST_SHOWN = 10_000
 _STEPS = (1, -1)
 # The penalties are for so many rows or more. Fewer could not outweigh them.
@@ -102,18 +105,13 @@ class MaxEnt(ContextModel):
     def learn(self, data: PairData) -> None:
         from morphgram.formalisms.maxent.training import actions_of, trained
 
-        totals: dict[tuple[Form, Form, Context], float] = defaultdict(float)
+        totals: dict[Row, float] = defaultdict(float)
         rows = zip(*data[:2], data.contexts, data.weights.tolist(), strict=True)
         for base, form, context, weight in sorted(rows):
             totals[base, form, context] += weight
         self.lexicon_ = Memory.state_of(totals)
         self.grams_ = Gaps.counted(data.derived, self.alphabet)
-        if len(totals) > MOST_LEARNED:
-            log.info("The weights are learned from %s of the pairs.", f"{MOST_LEARNED:,}")
-            drawn = np.random.RandomState(0).permutation(len(totals)) < MOST_LEARNED
-            totals = dict(
-                row for row, is_drawn in zip(totals.items(), drawn, strict=True) if is_drawn
-            )
+        totals = _sample(totals)
         # A pair counts half with its cues and half without, so that the model can do without them.
         halves = [
             (base, form, told, weight / (1 + bool(context.cues)))
@@ -139,7 +137,7 @@ class MaxEnt(ContextModel):
                 recipe,
                 penalty,
             )
-            for step in _STEPS
+            for step in with_progress(_STEPS, "directions", len(_STEPS))
         ]
 
     def outputs_in(
@@ -162,7 +160,8 @@ class MaxEnt(ContextModel):
         self, bases: Sequence[Form], contexts: Sequence[Context], asked: Sequence[Sequence[Form]]
     ) -> Iterator[tuple[list[Output], list[Output]]]:
         """For each base, the outputs that are listed, and those of the forms that are `asked`."""
-        for start in range(0, len(bases), _BATCH):
+        starts = range(0, len(bases), _BATCH)
+        for start in with_progress(starts, "batches", len(starts)):
             batch = slice(start, start + _BATCH)
             yield from self._survey(bases[batch], contexts[batch], asked[batch])
 
@@ -241,6 +240,9 @@ class MaxEnt(ContextModel):
                 found[row][form] = _Found(total + math.exp(logprob), best)
         return found
 
+    def recalls(self, base: Form, context: Context) -> bool:
+        return bool(self.memory and self._memory.forms(base, context))
+
     def evidence(self, outputs: Sequence[Output], most: int) -> list[tuple[str | None, str | None]]:
         """The constraints that favour each output's steps most, and those that oppose them."""
         return [
@@ -309,6 +311,15 @@ class MaxEnt(ContextModel):
     @cached_property
     def gaps(self) -> Gaps:
         return Gaps(self.grams_, self.alphabet)
+
+
+def _sample(totals: dict[Row, float]) -> dict[Row, float]:
+    segments = sum(len(base) + len(form) for base, form, _ in totals)
+    size = min(MOST_LEARNED, len(totals) * MOST_LEARNED_SEGMENTS // segments)
+    if size >= len(totals):
+        return totals
+    log.info("The weights are learned from %s of the pairs.", f"{size:,}")
+    return dict(compress(totals.items(), np.random.RandomState(0).permutation(len(totals)) < size))
 
 
 def _likely(*found: dict[Form, _Found]) -> list[Form]:

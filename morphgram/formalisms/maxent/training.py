@@ -27,6 +27,8 @@ _LONG_AFFIX = 3
 _LEAST_WEIGHT = 0.01
 # The fewest and the most passes. Between them, so many cues are visited in all.
 _PASSES, _VISITS = (4, 40), 10_000_000
+# The start, inside or end. Where none of a few bases changes, weights alone would leave much doubt.
+_POSITION = "segments-behind:1 segments-ahead:1 edit:1"
 
 
 def actions_of(bases: Sequence[bytes], derived: Sequence[bytes], vowels: bytes) -> Ragged:
@@ -74,7 +76,10 @@ def trained(
     facts = bases.facts(bases.along(*actions))
     known = np.union1d(actions.values, [KEEP, DROP])
     chosen = known.searchsorted(actions.values)
-    state = _certainties(bases, facts, chosen, recipe["certain"], recipe["certain-bases"])
+    certain, enough = recipe["certain"], recipe["certain-bases"]
+    if (size := bases.owners.max() + 1) < enough:
+        certain, enough = [*certain, _POSITION], size
+    state = _certainties(bases, facts, chosen, certain, enough)
     is_doubtful = np.ones(len(chosen), bool)
     is_doubtful[Cues(*state["certain"]).found(bases, facts)[0]] = False
     facts, chosen = facts[:, is_doubtful], chosen[is_doubtful]
