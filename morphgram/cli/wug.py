@@ -72,7 +72,7 @@ def command(
         raise OptionError("give each cue once, with its value, as in --cue gender=f")
     found = resolve(model, PairModel, default_kind(statistic, preset), preset)
     settings = {"statistic": statistic, "words": words if explain else None}
-    each_gives = 1 if pairs or cell else len(found.contexts.cells)
+    each_gives = 1 if pairs or cell else len(found.cells_and_cues.cells)
 
     def tables(function: Any, rows: Iterable[Any], **more: Any) -> Iterator[Table]:
         batches = parallel.batches(rows, each_gives)

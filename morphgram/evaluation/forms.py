@@ -126,7 +126,7 @@ def _folds(pairs: Sequence[Pair], folds: int, seed: int) -> list[int]:
 
 
 def _answers(model: PairModel, pairs: list[Pair], statistic: str | None) -> list[Answer]:
-    if not model.contexts.cells:
+    if not model.cells_and_cues.cells:
         require_one_cell(pairs)
     readings = model.read_pairs(pairs, strict=False)
     if not any(reading.base for reading in readings):

@@ -133,7 +133,7 @@ def evaluate_wugs(
     if models is None or isinstance(models, Model | str | os.PathLike):
         models = [models]
     loaded = [resolve(model, PairModel, "mgl", preset) for model in list(models) or [None]]
-    told = {name for model in loaded for name in model.contexts.columns}
+    told = {name for model in loaded for name in model.cells_and_cues.columns}
     items = rated_forms(rows, by, told)
     asked = list(dict.fromkeys([statistics] if isinstance(statistics, str) else statistics))
     offered = dict.fromkeys(name for model in loaded for name in model.statistics)

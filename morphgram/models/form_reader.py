@@ -67,11 +67,11 @@ class FormReader(Model):
         return Breaks(*vars(self).get("breaks_", ({}, {}, 0)))
 
     @cached_property
-    def contexts(self) -> Contexts:
-        return Contexts(*vars(self).get("contexts_", ([], False, {})))
+    def cells_and_cues(self) -> Contexts:
+        return Contexts(*vars(self).get("cells_and_cues_", ([], False, {})))
 
     def summary(self) -> dict[str, Any]:
-        alphabet, contexts = self.alphabet, self.contexts
+        alphabet, contexts = self.alphabet, self.cells_and_cues
         facts = {"segments": alphabet.writing, "features": alphabet.source, "case": alphabet.case}
         found = {
             "cells": len(contexts.cells),
@@ -83,7 +83,7 @@ class FormReader(Model):
     def check_state(self) -> None:
         self.alphabet.check()
         self.breaks.check()
-        self.contexts.check()
+        self.cells_and_cues.check()
         check_type(vars(self).get("stressed_", []), list[str])
         check_type(vars(self).get("exact_", set()), set[str])
         if self.spoken:
@@ -93,16 +93,16 @@ class FormReader(Model):
         self, records: Sequence[Any], cell: str | None, cue: Mapping[str, str] | None
     ) -> None:
         """Refuses a cell or a cue that the model lacks, and tells of a cue that is not given."""
-        if cell and not self.contexts.cells:
+        if cell and not self.cells_and_cues.cells:
             raise OptionError(f"{self.name} was not trained on paradigms, so it has no cells")
-        self.contexts.check_cues(records, cue or {})
+        self.cells_and_cues.check_cues(records, cue or {})
         self.contexts_of(None, cell, cue)
 
     def contexts_of(
         self, record: Any, cell: str | None = None, cue: Mapping[str, str] | None = None
     ) -> list[Context]:
         """Those that a row asks for. `cell` and `cue` serve where it has none of its own."""
-        return self.contexts.asked(record, cell, cue or {}, self.takes_contexts)
+        return self.cells_and_cues.asked(record, cell, cue or {}, self.takes_contexts)
 
     def context_of(self, *asked: Any) -> Context:
         """`contexts_of`, where there must be only one."""
@@ -173,7 +173,7 @@ class FormReader(Model):
         """
         if sound is None:
             sound = self.is_in_sound((pair.base, pair.derived or "") for pair in pairs)
-        if has_contexts := self.contexts or cell or cue:
+        if has_contexts := self.cells_and_cues or cell or cue:
             self.check_asked(pairs, cell, cue)
         readings = []
         for pair in pairs:

@@ -155,7 +155,7 @@ class PairModel(ByCell):
         if any(breaks):
             self.breaks_ = tuple(breaks)
         if known:
-            self.contexts_ = known.state()
+            self.cells_and_cues_ = known.state()
         self.remember_bases(bases)
         self.learn_cells(rows)
         return self
@@ -233,7 +233,7 @@ class PairModel(ByCell):
         distinct = list(dict.fromkeys(texts))
         read = dict(zip(distinct, self.read_bases(distinct, sound), strict=True))
         asked = [(text, read[text]) for text in texts]
-        if self.contexts or cell or cue:
+        if self.cells_and_cues or cell or cue:
             asked = self._in_each_context(asked, records, cell, cue)
         found = self.outputs_of([reading for _, reading in asked], k, statistic)
         rows = [

@@ -56,16 +56,16 @@ def result_table(model: Any, rows: list[Row], words: int | None) -> Table:
     if words is not None:
         table |= _evidence(model, rows, words)
     table["note"] = [reading.note for reading in readings]
-    if not model.contexts:
+    if not model.cells_and_cues:
         return table
     # A cue with the name of another column must not replace it.
     asked = {
         f"{name} (cue)" if name in table else name: [
             dict(r.context.cues).get(name) for r in readings
         ]
-        for name in model.contexts.cues
+        for name in model.cells_and_cues.cues
     }
-    if model.contexts.cells:
+    if model.cells_and_cues.cells:
         asked["cell"] = [reading.context.cell for reading in readings]
     return {"base": bases} | asked | table
 

@@ -110,7 +110,7 @@ class ByCell(FormReader):
 
     def _check_state_by_cell(self) -> None:
         FormReader.check_state(self)
-        if self.takes_contexts or not self.by_cell_.keys() >= set(self.contexts.cells):
+        if self.takes_contexts or not self.by_cell_.keys() >= set(self.cells_and_cues.cells):
             raise ValueError("a cell has no model")
         for part in map(self._part, self.by_cell_):
             part.check_state()
