@@ -93,6 +93,27 @@ def test_names_give_what_was_tidied_independently(mirror, shared, name):
         )
 
 
+@pytest.mark.parametrize(
+    "name", ["eng-plural", "fra-plural", "hun-harmony", "spa-diphthong", "ity-ness"]
+)
+def test_more_wug_tests_give_what_was_tidied_independently(mirror, shared, name):
+    def pairs(source):
+        return sorted((pair.base, pair.derived) for pair in ct.read_pairs(source))
+
+    def ratings(source):
+        return {(row.base, row.derived): row.rating for row in ct.read_ratings(source)}
+
+    assert pairs(name) == pairs(shared(f"data/wug/{name}.train.tsv"))
+    assert ratings(name) == pytest.approx(ratings(shared(f"data/wug/{name}.ratings.tsv")), abs=1e-3)
+
+
+def test_the_benchmark_downloads_the_sets_that_it_needs(run, mirror):
+    result = run("benchmark", "-m", "mgl", "--set", "sigmorphon-eng", "--set", "spa-diphthong")
+    rows = list(csv.DictReader(result.stdout.splitlines(), delimiter="\t"))
+    assert [row["n"] for row in rows] == ["158", "66"]
+    assert float(rows[0]["reference"]) == pytest.approx(0.498, abs=0.001)
+
+
 def test_offline_it_says_what_to_fetch_and_that_works(run, shared, tmp_path):
     remote, folder = DATASETS["leffi"].files["pairs"], tmp_path / "cache/datasets/leffi"
     result = run("datasets", "leffi")

@@ -179,3 +179,24 @@ def test_a_form_is_one_item_however_its_rows_are_typed():
     assert [(r.rating, r.class_) for r in rated_forms(rows)] == [(3, "Strong"), (6.5, "weak")]
     with pytest.raises(mg.InputError, match="has several: weak, Strong"):
         rated_forms([*rows, Rating(1, None, "glɪŋ", "glɪŋd", "c", class_="strong")])
+
+
+def test_within_classes_is_the_slope_of_a_regression_with_a_mean_for_each(model):
+    row = evaluate_wugs(RATINGS, model).correlations.set_index("class").loc["within"]
+    design = np.column_stack([model.score_pairs(RATINGS).score, pd.get_dummies(RATINGS["class"])])
+    full, reduced = (np.linalg.lstsq(x, RATINGS.rating)[1][0] for x in (design, design[:, 1:]))
+    freedom = len(RATINGS) - 3
+    assert row.r**2 == pytest.approx(1 - full / reduced)
+    assert row.p == pytest.approx(stats.f.sf((reduced - full) / full * freedom, 1, freedom))
+    one_class = evaluate_wugs(RATINGS.assign(**{"class": "any"}), model)
+    assert "within" not in one_class.table["class"]
+
+
+def test_productions_count_as_their_shares(model):
+    counts = [3, 1, 4, 4, 1, 1, 5, 3, 2, 6]
+    answers = RATINGS.loc[RATINGS.index.repeat(counts)].drop(columns="rating")
+    answers["subject"] = answers.groupby("base").cumcount()
+    shares = RATINGS.assign(rating=counts)
+    shares["rating"] /= shares.groupby("base").rating.transform("sum")
+    found, expected = (evaluate_wugs(each, model).correlations for each in (answers, shares))
+    pd.testing.assert_frame_equal(found, expected)
