@@ -1,4 +1,4 @@
-"""Times `analogy`, `ndl`, `ensemble` and `evaluate wugs`."""
+"""Times `analogy`, `ndl`, `maxent`, `ensemble`, paradigms and `evaluate wugs`."""
 
 import logging
 import math
@@ -45,7 +45,7 @@ def rows():
     participles = corpora_tools.read_ratings(DATA / "sigmorphon-deu.ratings.tsv")
     jobs = [("8,000 English", sample, nouns), ("8,000 German", particle_verbs(8000), participles)]
     jobs.append(("80,000 German", particle_verbs(80_000), participles))
-    for kind in ("analogy", "ndl", "ensemble"):
+    for kind in ("analogy", "ndl", "maxent", "ensemble"):
         mg.train(kind, jobs[1][1][:500]).score_pairs(participles[:1])
         for size, pairs, asked in jobs:
             seconds = cpu_seconds(lambda: mg.train(kind, pairs).pair_table(asked), 1)  # noqa: B023
@@ -61,9 +61,19 @@ def rows():
         "NLTK `edit_distance`",
         cpu_seconds(lambda: nltk_context_model(sample, bases), 1),
     )
-    for kind in ("analogy", "ndl", "ensemble"):
+    for kind in ("analogy", "ndl", "maxent", "ensemble"):
         seconds = command_seconds("wug", "-m", kind, "spling")
         yield Row(f"Wug test by `{kind}`", "command", "English, 1 base", seconds)
+
+    (finnish,) = SHARED.glob("data/upstream/sigmorphon/2023InflectionST/*/part1/data/fin.trn")
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder, "finnish.mgm")
+        seconds = command_seconds("train", "maxent", finnish, "-o", saved)
+        yield Row("Train `maxent` on paradigms", "command", "10,000 Finnish forms", seconds)
+        seconds = command_seconds("evaluate", "forms", finnish.with_suffix(".dev"), "-m", saved)
+        yield Row("Evaluate forms", "command", "1,000 Finnish forms", seconds)
+        seconds = command_seconds("wug", "-m", saved, "lompsa")
+        yield Row("A whole paradigm", "command", "242 cells", seconds)
 
     verbs, ratings = DATA / "ah2003.train.tsv", DATA / "ah2003.ratings.tsv"
     rules = mg.train("mgl", verbs, features=DATA / "ah2003.features.tsv")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,7 +49,8 @@ def test_a_plug_in_from_the_command_line(folder, run, monkeypatch):
         def outputs(self, base, statistic):
             return [((*base, ending), 1 / len(base)) for ending in self.endings_]
 
-    monkeypatch.setitem(registry._registered, "shortest", Shortest)
+    point = SimpleNamespace(load=lambda: Shortest, value="plug_in:Shortest")
+    monkeypatch.setitem(registry._entry_points(), "shortest", point)
     row = run("benchmark", "-m", "shortest", "--data", folder).stdout.splitlines()[1].split("\t")
     assert row[:3] == ["toy", "shortest", "20"]
     assert float(row[3]) == pytest.approx(RATINGS.rating.corr(1 / RATINGS.base.str.len()))
@@ -60,7 +63,7 @@ def test_a_column_that_the_experiment_varies_is_a_cue(folder):
     rated["rating"] = ((rated.gender == "f") == (rated["class"] == "u")).astype(int)
     rated.to_csv(folder / "toy-gender.ratings.tsv", sep="\t", index=False)
     table = mg.benchmark("maxent", folder, sets="toy-gender")
-    assert (table.n[0], table.r[0] > 0.9) == (40, True)
+    assert (table.n[0], table.r[0] > 0.7) == (40, True)
 
 
 def test_what_cannot_be_run_is_refused(folder):

@@ -70,6 +70,10 @@ class Memory:
         growth = None if form == base else len(form) - len(base)
         return (seen[growth] + 1) / (max(seen.values(), default=0) + 1)
 
+    def sizes(self) -> dict[str | None, int]:
+        """How many pairs each cell has."""
+        return {cell: seen.total() for cell, seen in self._growths.items()}
+
     @cached_property
     def _growths(self) -> dict[str | None, Counter[int | None]]:
         found: dict[str | None, Counter[int | None]] = defaultdict(Counter)

@@ -18,6 +18,7 @@ from corpora_tools.io.progress import with_progress
 from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table, from_rows
+from morphgram.formalisms.maxent.composition import Composer, Votes, composed
 from morphgram.formalisms.maxent.explanation import change_text, listed_leads, reasons, strongest
 from morphgram.formalisms.maxent.facts import Bases
 from morphgram.formalisms.maxent.labels import labels_of
@@ -41,6 +42,8 @@ MOST_SHOWN = 10_000
 _STEPS = (1, -1)
 # The penalties are for so many rows or more. Fewer could not outweigh them.
 _FULL_PENALTY_ROWS = 500
+# The share of a pair that is learned without its cues. More would teach accidents of the sounds.
+_UNTOLD = 0.25
 # A form is a candidate if it is among so many of the best in either direction, with this share of
 # the best one's probability there. It is listed if it then has the last share of the best score.
 _LISTED_SHARE = 0.01
@@ -112,13 +115,12 @@ class MaxEnt(ContextModel):
         self.lexicon_ = Memory.state_of(totals)
         self.grams_ = Gaps.counted(data.derived, self.alphabet)
         totals = _sample(totals)
-        # A pair counts half with its cues and half without, so that the model can do without them.
-        halves = [
-            (base, form, told, weight / (1 + bool(context.cues)))
+        parts = [
+            (base, form, told, weight * share)
             for (base, form, context), weight in totals.items()
-            for told in dict.fromkeys([context, Context(context.cell)])
+            for told, share in _tellings(context)
         ]
-        bases, derived, contexts, counts = zip(*halves, strict=True)
+        bases, derived, contexts, counts = zip(*parts, strict=True)
         uses = Counter(chain(*bases, *derived))
         self.segments_ = sorted(self.alphabet.values, key=lambda s: (-uses[s], s))[:MOST_SEGMENTS]
         self.labels_ = sorted({x for c in set(contexts) for x in chain(*labels_of(c).values())})
@@ -170,7 +172,10 @@ class MaxEnt(ContextModel):
     ) -> Iterator[tuple[list[Output], list[Output]]]:
         found = [self._search(way, bases, contexts) for way in range(len(_STEPS))]
         attested = list(map(self._memory.forms, bases, contexts))
+        votes = self._composer.votes(bases, contexts)
         likely = [_likely(*row) for row in zip(*found, strict=True)]
+        for row, form in self._composer.candidates(bases, contexts, votes):
+            likely[row] += [form] * (form not in likely[row])
         asked = [
             [resegmented(form, *known) for form in forms]
             for forms, *known in zip(asked, likely, attested, strict=True)
@@ -189,18 +194,23 @@ class MaxEnt(ContextModel):
                     own[row][form] = each.get(form, _NOT_FOUND)
         for row, key in enumerate(zip(bases, contexts, strict=True)):
             sources = {f: Source(*key, [own[row][f] for own in found]) for f in wanted[row]}
-            outputs = self._scored(sources, likely[row], attested[row])
+            outputs = self._scored(sources, likely[row], attested[row], votes[row])
             listed = [outputs[form] for form in dict.fromkeys([*likely[row], *attested[row]])]
             least = _LEAST_LISTED * max((each.score for each in listed), default=0)
             yield [each for each in listed if each.score > least], [outputs[f] for f in asked[row]]
 
     def _scored(
-        self, sources: dict[Form, Source], likely: list[Form], attested: dict[Form, float]
+        self,
+        sources: dict[Form, Source],
+        likely: list[Form],
+        attested: dict[Form, float],
+        votes: Votes,
     ) -> dict[Form, Output]:
         supports = {}
         for form, (base, context, found) in sources.items():
             mean = sum(each.probability**_MEAN_POWER for each in found) ** (1 / _MEAN_POWER)
             typicality = self._memory.typicality(base, form, context.cell) ** _GROWTH_POWER
+            mean = composed(mean, form, votes, self.alphabet.is_vowel)
             supports[form] = mean * typicality * math.exp(-_GAP_POWER * self.gaps.cost(base, form))
         total, recalled = sum(supports[form] for form in likely), self.memory * bool(attested)
         outputs = {}
@@ -217,8 +227,10 @@ class MaxEnt(ContextModel):
                 ),
                 None,
             )
-            if recalled and form in attested:
-                rule = f"attested: {rule}" if rule else "attested"
+            if origin := "attested" * bool(recalled and form in attested) or "composed" * (
+                form in votes
+            ):
+                rule = f"{origin}: {rule}" if rule else origin
             score = (1 - recalled) * share + recalled * attested.get(form, 0)
             outputs[form] = Output(form, score, rule, source=source)
         return outputs
@@ -229,16 +241,33 @@ class MaxEnt(ContextModel):
         bases: Sequence[Form],
         contexts: Sequence[Context],
         targets: Sequence[Form] = (),
+        any_vowels: bool = False,
     ) -> list[dict[Form, _Found]]:
         step, symbols = _STEPS[way], self._symbols
         wanted = [symbols.encode(form)[::step] for form in targets]
-        paths = self._transducers[way].search(self._bases(way, bases, contexts), wanted)
+        paths = self._transducers[way].search(self._bases(way, bases, contexts), wanted, any_vowels)
         found: list[dict[Form, _Found]] = [{} for _ in bases]
         for row, logprob, path in sorted(paths, key=lambda each: -each[1]):
             if form := _carried_out(bases[row][::step], path, symbols.segments)[::step]:
                 total, best = found[row].get(form, (0.0, path))
                 found[row][form] = _Found(total + math.exp(logprob), best)
         return found
+
+    def _best_forms(self, bases: Sequence[Form], contexts: Sequence[Context]) -> list[Form]:
+        """The attested form of each base, or else the best of one direction, for speed."""
+        best = []
+        for key, found in zip(
+            zip(bases, contexts, strict=True), self._search(0, bases, contexts), strict=True
+        ):
+            shares = self._memory.forms(*key) if self.recalls(*key) else {}
+            shares = shares or {form: each.probability for form, each in found.items()}
+            best.append(max(shares, key=shares.__getitem__, default=()))
+        return best
+
+    def _with_any_vowels(
+        self, bases: Sequence[Form], contexts: Sequence[Context], forms: Sequence[Form]
+    ) -> list[list[Form]]:
+        return list(map(_likely, self._search(0, bases, contexts, forms, True)))
 
     def recalls(self, base: Form, context: Context) -> bool:
         return bool(self.memory and self._memory.forms(base, context))
@@ -309,6 +338,10 @@ class MaxEnt(ContextModel):
         return Memory(*self.lexicon_)
 
     @cached_property
+    def _composer(self) -> Composer:
+        return Composer(self._memory.sizes(), self._best_forms, self._with_any_vowels)
+
+    @cached_property
     def gaps(self) -> Gaps:
         return Gaps(self.grams_, self.alphabet)
 
@@ -320,6 +353,13 @@ def _sample(totals: dict[Row, float]) -> dict[Row, float]:
         return totals
     log.info("The weights are learned from %s of the pairs.", f"{size:,}")
     return dict(compress(totals.items(), np.random.RandomState(0).permutation(len(totals)) < size))
+
+
+def _tellings(context: Context) -> list[tuple[Context, float]]:
+    """A pair counts partly without its cues, so that the model can do without them."""
+    if not context.cues:
+        return [(context, 1.0)]
+    return [(context, 1 - _UNTOLD), (Context(context.cell), _UNTOLD)]
 
 
 def _likely(*found: dict[Form, _Found]) -> list[Form]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
-from morphgram.phonology import Alphabet, Form, ipa
+from morphgram.phonology import UNSPECIFIED, Alphabet, Form, ipa
 from morphgram.phonology.classes import simple_classes
 
 # An action keeps the next segment of the base, drops it, or is the code of a segment to add.
@@ -19,6 +19,8 @@ FIRST = 6
 MOST_SEGMENTS = 256 - FIRST
 # A class with more than this share of the segments says no more than its complement does.
 _WIDEST_CLASS = 0.6
+# Whether a segment is syllabic, and its classes.
+_NO_TRAITS: tuple[int, list[int]] = (-1, [])
 
 
 class Symbols:
@@ -28,8 +30,24 @@ class Symbols:
         self.alphabet = alphabet
         self.segments = ["", "#", "∅", "C", "V", "?", *segments]
         self.codes = {segment: code for code, segment in enumerate(segments, FIRST)}
+        self._members = {
+            name: members
+            for name, members in simple_classes(alphabet, segments).items()
+            if len(members) <= _WIDEST_CLASS * len(segments)
+        }
+        # The classes are numbered from 1.
+        self.class_names = ["", *self._members]
+        self._traits = [_NO_TRAITS] * FIRST + [
+            (self._syllabic(s), [n for n, m in enumerate(self._members.values(), 1) if s in m])
+            for s in segments
+        ]
+        self._trained = len(self.segments)
+        self._tabulate()
+
+    def _tabulate(self) -> None:
         codes = np.arange(len(self.segments))
-        syllabic = np.array([-1] * FIRST + list(map(self._syllabic, segments)))
+        syllabic = np.array([each for each, _ in self._traits])
+        self.classes = padded([classes for _, classes in self._traits])
         self.is_vowel = syllabic == 1
         self.vowels = bytes(np.flatnonzero(self.is_vowel).tolist())
         self.is_space = np.array([segment == " " for segment in self.segments])
@@ -39,17 +57,38 @@ class Symbols:
         self.pattern = np.where(syllabic == 0, CONSONANT, codes)
         self.shape = np.where(self.is_vowel, VOWEL, self.pattern)
         self.consonants = np.where(self.is_vowel, VOWEL, codes)
-        self.class_names, self.classes = self._natural_classes(segments)
+        self._glide = self._glide_pattern()
 
     def encode(self, form: Form) -> bytes:
-        return bytes([self.codes.get(segment, OTHER) for segment in form])
+        return bytes([self.codes.get(segment) or self._new_code(segment) for segment in form])
+
+    def _new_code(self, segment: str) -> int:
+        """A segment that training lacks is known by its classes, as the x of Bach is voiceless.
+
+        It is in a class if it has every value that the members share.
+        """
+        (own,) = self.alphabet.matrix([segment])
+        classes = []
+        for number, members in enumerate(self._members.values(), 1):
+            values = self.alphabet.matrix(members)
+            is_shared = (values == values[0]).all(0) & (values[0] != UNSPECIFIED)
+            classes += [number] * bool((own == values[0])[is_shared].all())
+        traits, code = (self._syllabic(segment), classes), OTHER
+        if traits in self._traits[self._trained :]:
+            code = self._traits.index(traits, self._trained)
+        elif traits != _NO_TRAITS and len(self.segments) < FIRST + MOST_SEGMENTS:
+            code = len(self.segments)
+            self.segments.append("?")
+            self._traits.append(traits)
+            self._tabulate()
+        self.codes[segment] = code
+        return code
 
     def with_glides(self, codes: bytes) -> bytes:
         """The letters that start yap and end qu are consonants there, though vowels elsewhere."""
-        return self._glide.sub(bytes([CONSONANT]), codes) if self._glide else codes
+        return codes if self._glide is None else self._glide.sub(bytes([CONSONANT]), codes)
 
-    @cached_property
-    def _glide(self) -> re.Pattern[bytes] | None:
+    def _glide_pattern(self) -> re.Pattern[bytes] | None:
         if self.alphabet.source != "letters" or not self.vowels:
             return None
         y, q, u = (re.escape(bytes([self.codes.get(letter, EDGE)])) for letter in "yqu")
@@ -67,17 +106,6 @@ class Symbols:
         """1 for a vowel, 0 for a consonant, and -1 for anything else."""
         described = self.alphabet.described(segment) or ipa.features(segment) or {}
         return described.get("syllabic", -1)
-
-    def _natural_classes(self, segments: list[str]) -> tuple[list[str], np.ndarray]:
-        """The name of each class, from 1; and the classes of each code, padded with 0."""
-        names: list[str] = [""]
-        rows: list[list[int]] = [[] for _ in self.segments]
-        for name, members in simple_classes(self.alphabet, segments).items():
-            if len(members) <= _WIDEST_CLASS * len(segments):
-                for member in members:
-                    rows[self.codes[member]].append(len(names))
-                names.append(name)
-        return names, padded(rows)
 
 
 def padded(rows: Sequence[Sequence[int]]) -> np.ndarray:

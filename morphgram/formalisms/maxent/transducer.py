@@ -108,17 +108,19 @@ class Transducer:
         return found - np.log(np.exp(found).sum(1, keepdims=True).clip(1))
 
     def search(
-        self, bases: Bases, targets: Sequence[bytes] = ()
+        self, bases: Bases, targets: Sequence[bytes] = (), any_vowels: bool = False
     ) -> Iterator[tuple[int, float, bytes]]:
         """The likeliest ways to rewrite each base, or to rewrite it as its target.
 
-        Each is the base's row, a log-probability, and the actions but for the last.
+        Each is the base's row, a log-probability, and the actions but for the last. With
+        `any_vowels`, any vowel may be added for one of a target's.
         """
         states = bases.begin()
         sums, best = np.zeros(states.shape[1]), np.full(states.shape[1], -np.inf)
         paths = np.zeros((states.shape[1], 0), np.uint8)
         wanted = padded([(*each, EDGE) for each in targets])
         beam, margin = (_BEAM_FOR_TARGETS, _MARGIN_FOR_TARGETS) if targets else (_BEAM, _MARGIN)
+        alike = bases.symbols.consonants if any_vowels else np.arange(len(bases.symbols.segments))
         while len(sums):
             rows, ahead = states[ROW], bases.codes[states[PLACE]]
             totals = self.logprobs(bases, states) + sums[:, None]
@@ -126,7 +128,7 @@ class Transducer:
             totals[states[_ADDED] >= 2 * self.longest, DROP + 1 :] = -np.inf
             if targets:
                 code = wanted[rows, states[_KEPT] + states[_ADDED]]
-                fits = self.actions == code[:, None]
+                fits = alike[self.actions] == alike[code, None]
                 fits[:, KEEP], fits[:, DROP] = ahead == code, True
                 totals[~fits] = -np.inf
             ended = np.flatnonzero((ahead == EDGE) & (totals[:, KEEP] > -np.inf))

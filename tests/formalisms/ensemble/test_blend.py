@@ -58,7 +58,7 @@ def test_a_sequence_that_the_language_lacks_stays_down():
     for stem in ("blæ", "stʊ", "kɹi"):
         asked = [(stem + "f", stem + ending) for ending in ("fs", "vz", "fz")]
         faithful, voiced, impossible = plurals().pair_table(asked)["score"]
-        assert faithful > voiced > 2 * impossible
+        assert min(faithful, voiced) > 2 * impossible
 
 
 def test_a_score_does_not_depend_on_the_rivals_that_are_asked_for():

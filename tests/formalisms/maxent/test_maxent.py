@@ -6,10 +6,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from simulated_pairs import CELLS, accuracy, inflected, paradigms, vowels_of, words
+from simulated_pairs import CASES, CELLS, accuracy, inflected, paradigms, vowels_of, words
 
 import morphgram as mg
+from corpora_tools import Pair
 from morphgram.formalisms.maxent import model as source
+from morphgram.formalisms.maxent.composition import solved
 from morphgram.formalisms.maxent.symbols import DROP, KEEP
 from morphgram.models.contexts import NO_CONTEXT
 from morphgram.models.registry import from_bytes
@@ -46,11 +48,15 @@ def test_allomorphy_on_new_words(name):
 
 def test_a_natural_class_reaches_a_segment_that_never_ended_a_base():
     def plural(base):
-        return base + ("s" if base[-1] in "ptkfθ" else "z")
+        return base + ("s" if base[-1] in "ptkfθx" else "z")
 
     stems = [onset + vowel for onset in "ptkbdgmnlfvθð" for vowel in "æɪʊ"]
     model = mg.train("maxent", [(s + c, plural(s + c)) for s in stems for c in "ptkfbdgvmn"])
     assert accuracy(model, ["wæθ", "wæð", "wɪl"], plural) == 1
+    # No training word has these last segments anywhere.
+    assert accuracy(model, ["bɑx", "bɑɣ", "bɑŋ"], plural) == 1
+    alone = from_bytes(model.to_bytes()).wug("bɑŋ")
+    assert alone.equals(model.wug("bɑŋ"))
 
 
 def test_the_search_agrees_with_a_sum_over_every_path():
@@ -58,7 +64,7 @@ def test_the_search_agrees_with_a_sum_over_every_path():
     transducer, base = model._transducers[0], ("b", "b")
     bases = model._bases(0, [base], [NO_CONTEXT])
     totals = {}
-    for size in range(2, 5):
+    for size in range(2, 7):
         for path in product(transducer.actions.tolist(), repeat=size):
             if sum(action <= DROP for action in path) == len(base):
                 actions = np.array([*path, KEEP])
@@ -67,7 +73,7 @@ def test_the_search_agrees_with_a_sum_over_every_path():
                 form = source._carried_out(base, bytes(path), model._symbols.segments)
                 totals[form] = totals.get(form, 0) + math.exp(own.sum())
     (found,) = model._search(0, [base], [NO_CONTEXT])
-    assert sum(totals.values()) == pytest.approx(0.99, abs=0.01)
+    assert sum(totals.values()) == pytest.approx(0.97, abs=0.03)  # longer paths have the rest
     for form in sorted(filter(None, totals), key=totals.get)[-3:]:
         assert found[form].probability == pytest.approx(totals[form], abs=0.02)
 
@@ -145,7 +151,35 @@ def test_cells_that_it_never_saw_are_composed():
     unseen = ["N;DAT;PL", "N;ABL;PL"]
     model = mg.train("maxent", paradigms(KNOWN[:80], [c for c in CELLS if c not in unseen]))
     for cell in unseen:
-        assert accuracy(model, NEW, lambda w, cell=cell: inflected(w, cell), cell=cell) >= 0.9
+        assert accuracy(model, NEW, lambda w, cell=cell: inflected(w, cell), cell=cell) >= 0.95
+    assert model.wug_table("kit", 1, cell="N;DAT;PL")["rule"][0].startswith("composed")
+    saved = from_bytes(model.to_bytes())
+    listed = saved.wug("kit", cell="N;DAT;PL")
+    assert saved.score_pairs(listed).score.tolist() == pytest.approx(listed.score.tolist())
+
+
+def test_a_composed_form_obeys_harmony_with_the_affix_before_it():
+    def form(word, case, number):
+        stem = word + "it" * (number == "PL")
+        return stem + CASES[case].replace("A", "e" if vowels_of(stem)[-1] in "ei" else "a")
+
+    cells = [cell for cell in product(CASES, ["SG", "PL"]) if cell != ("DAT", "PL")]
+    pairs = [Pair(w, form(w, *cell), cell=";".join(cell)) for w in KNOWN[:80] for cell in cells]
+    model = mg.train("maxent", pairs)
+    assert accuracy(model, NEW, lambda w: form(w, "DAT", "PL"), cell="DAT;PL") >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("forms", "expected"),
+    [
+        ("walk walks talk", "talks"),
+        ("soma ninasoma somwa", "ninasomwa"),
+        ("ev evler eve", "evlere eveler"),
+        ("amo amas amamus", ""),
+    ],
+)
+def test_a_proportion(forms, expected):
+    assert list(map("".join, solved(*map(tuple, forms.split())))) == expected.split()
 
 
 def test_weights_come_from_a_sample_of_a_large_lexicon(monkeypatch, caplog):
