@@ -63,7 +63,7 @@ def test_a_column_that_the_experiment_varies_is_a_cue(folder):
     rated["rating"] = ((rated.gender == "f") == (rated["class"] == "u")).astype(int)
     rated.to_csv(folder / "toy-gender.ratings.tsv", sep="\t", index=False)
     table = mg.benchmark("maxent", folder, sets="toy-gender")
-    assert (table.n[0], table.r[0] > 0.7) == (40, True)
+    assert (table.n[0], table.r[0] > 0.8) == (40, True)
 
 
 def test_what_cannot_be_run_is_refused(folder):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import logging
 import math
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, compress
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +17,20 @@ from corpora_tools.io.progress import with_progress
 from corpora_tools.shipped import GRAMMARS
 from morphgram.arrays.checks import check_type
 from morphgram.arrays.table import Table, from_rows
+from morphgram.formalisms.maxent.candidates import (
+    NOT_FOUND,
+    Found,
+    Source,
+    carried_out,
+    likely_forms,
+)
 from morphgram.formalisms.maxent.composition import Composer, Votes, composed
+from morphgram.formalisms.maxent.examples import examples, sample, sized
 from morphgram.formalisms.maxent.explanation import change_text, listed_leads, reasons, strongest
 from morphgram.formalisms.maxent.facts import Bases
 from morphgram.formalisms.maxent.labels import labels_of
 from morphgram.formalisms.maxent.memory import Memory, Row
-from morphgram.formalisms.maxent.symbols import DROP, KEEP, MOST_SEGMENTS, Symbols
+from morphgram.formalisms.maxent.symbols import MOST_SEGMENTS, Symbols
 from morphgram.formalisms.maxent.templates import describe
 from morphgram.formalisms.maxent.transducer import Transducer
 from morphgram.models.base import option
@@ -35,19 +42,10 @@ from morphgram.phonology.phonotactics import Gaps
 from morphgram.phonology.segments import resegmented
 
 RECIPE = GRAMMARS / "maxent" / "cues.toml"
-# The weights are learned from a sample of so many pairs, or of so many segments, to bound memory.
-MOST_LEARNED, MOST_LEARNED_SEGMENTS = 30_000, 750_000
 # So many weights of each direction are listed.
 MOST_SHOWN = 10_000
 _STEPS = (1, -1)
-# The penalties are for so many rows or more. Fewer could not outweigh them.
-_FULL_PENALTY_ROWS = 500
-# The share of a pair that is learned without its cues. More would teach accidents of the sounds.
-_UNTOLD = 0.25
-# A form is a candidate if it is among so many of the best in either direction, with this share of
-# the best one's probability there. It is listed if it then has the last share of the best score.
-_LISTED_SHARE = 0.01
-_MOST_LISTED = 6
+# A candidate is listed if it has this share of the best score.
 _LEAST_LISTED = 0.002
 # These three were chosen on lemma splits of the training files of the ten inflection sets.
 # The mean of the two directions' probabilities lies between the geometric (0) and the plain (1).
@@ -56,26 +54,6 @@ _MEAN_POWER = 0.1
 _GAP_POWER, _GROWTH_POWER = 0.5, 0.3
 # So many bases are searched at once, which bounds the memory in use.
 _BATCH = 200
-
-log = logging.getLogger(__name__)
-
-
-class _Found(NamedTuple):
-    """A form's probability in one direction, and the likeliest actions that give it."""
-
-    probability: float
-    path: bytes | None
-
-
-_NOT_FOUND = _Found(0.0, None)
-
-
-class Source(NamedTuple):
-    """That of an output: what was asked, and what each direction found."""
-
-    base: Form
-    context: Context
-    found: list[_Found]
 
 
 class MaxEnt(ContextModel):
@@ -114,18 +92,13 @@ class MaxEnt(ContextModel):
             totals[base, form, context] += weight
         self.lexicon_ = Memory.state_of(totals)
         self.grams_ = Gaps.counted(data.derived, self.alphabet)
-        totals = _sample(totals)
-        parts = [
-            (base, form, told, weight * share)
-            for (base, form, context), weight in totals.items()
-            for told, share in _tellings(context)
-        ]
-        bases, derived, contexts, counts = zip(*parts, strict=True)
+        totals = sample(totals)
+        bases, derived, contexts, counts = zip(*examples(totals), strict=True)
         uses = Counter(chain(*bases, *derived))
         self.segments_ = sorted(self.alphabet.values, key=lambda s: (-uses[s], s))[:MOST_SEGMENTS]
         self.labels_ = sorted({x for c in set(contexts) for x in chain(*labels_of(c).values())})
         recipe = self.recipe(len({context.cell for context in contexts}) > 1)
-        penalty = self.penalty * min(1, len(totals) / _FULL_PENALTY_ROWS)
+        recipe = sized(recipe, len(totals), self.penalty)
         old, new = ([self._symbols.encode(form) for form in side] for side in (bases, derived))
         self.transducers_ = [
             trained(
@@ -137,7 +110,6 @@ class MaxEnt(ContextModel):
                 ),
                 np.array(counts),
                 recipe,
-                penalty,
             )
             for step in with_progress(_STEPS, "directions", len(_STEPS))
         ]
@@ -173,7 +145,7 @@ class MaxEnt(ContextModel):
         found = [self._search(way, bases, contexts) for way in range(len(_STEPS))]
         attested = list(map(self._memory.forms, bases, contexts))
         votes = self._composer.votes(bases, contexts)
-        likely = [_likely(*row) for row in zip(*found, strict=True)]
+        likely = [likely_forms(*row) for row in zip(*found, strict=True)]
         for row, form in self._composer.candidates(bases, contexts, votes):
             likely[row] += [form] * (form not in likely[row])
         asked = [
@@ -191,7 +163,7 @@ class MaxEnt(ContextModel):
                     way, [bases[r] for r in rows], [contexts[r] for r in rows], forms
                 )
                 for row, form, each in zip(rows, forms, more, strict=True):
-                    own[row][form] = each.get(form, _NOT_FOUND)
+                    own[row][form] = each.get(form, NOT_FOUND)
         for row, key in enumerate(zip(bases, contexts, strict=True)):
             sources = {f: Source(*key, [own[row][f] for own in found]) for f in wanted[row]}
             outputs = self._scored(sources, likely[row], attested[row], votes[row])
@@ -242,15 +214,15 @@ class MaxEnt(ContextModel):
         contexts: Sequence[Context],
         targets: Sequence[Form] = (),
         any_vowels: bool = False,
-    ) -> list[dict[Form, _Found]]:
+    ) -> list[dict[Form, Found]]:
         step, symbols = _STEPS[way], self._symbols
         wanted = [symbols.encode(form)[::step] for form in targets]
         paths = self._transducers[way].search(self._bases(way, bases, contexts), wanted, any_vowels)
-        found: list[dict[Form, _Found]] = [{} for _ in bases]
+        found: list[dict[Form, Found]] = [{} for _ in bases]
         for row, logprob, path in sorted(paths, key=lambda each: -each[1]):
-            if form := _carried_out(bases[row][::step], path, symbols.segments)[::step]:
+            if form := carried_out(bases[row][::step], path, symbols.segments)[::step]:
                 total, best = found[row].get(form, (0.0, path))
-                found[row][form] = _Found(total + math.exp(logprob), best)
+                found[row][form] = Found(total + math.exp(logprob), best)
         return found
 
     def _best_forms(self, bases: Sequence[Form], contexts: Sequence[Context]) -> list[Form]:
@@ -267,7 +239,7 @@ class MaxEnt(ContextModel):
     def _with_any_vowels(
         self, bases: Sequence[Form], contexts: Sequence[Context], forms: Sequence[Form]
     ) -> list[list[Form]]:
-        return list(map(_likely, self._search(0, bases, contexts, forms, True)))
+        return list(map(likely_forms, self._search(0, bases, contexts, forms, True)))
 
     def recalls(self, base: Form, context: Context) -> bool:
         return bool(self.memory and self._memory.forms(base, context))
@@ -344,37 +316,3 @@ class MaxEnt(ContextModel):
     @cached_property
     def gaps(self) -> Gaps:
         return Gaps(self.grams_, self.alphabet)
-
-
-def _sample(totals: dict[Row, float]) -> dict[Row, float]:
-    segments = sum(len(base) + len(form) for base, form, _ in totals)
-    size = min(MOST_LEARNED, len(totals) * MOST_LEARNED_SEGMENTS // segments)
-    if size >= len(totals):
-        return totals
-    log.info("The weights are learned from %s of the pairs.", f"{size:,}")
-    return dict(compress(totals.items(), np.random.RandomState(0).permutation(len(totals)) < size))
-
-
-def _tellings(context: Context) -> list[tuple[Context, float]]:
-    """A pair counts partly without its cues, so that the model can do without them."""
-    if not context.cues:
-        return [(context, 1.0)]
-    return [(context, 1 - _UNTOLD), (Context(context.cell), _UNTOLD)]
-
-
-def _likely(*found: dict[Form, _Found]) -> list[Form]:
-    forms = []
-    for own in found:
-        least = _LISTED_SHARE * max((each.probability for each in own.values()), default=0)
-        forms += [form for form in own if own[form].probability >= least][:_MOST_LISTED]
-    return list(dict.fromkeys(forms))
-
-
-def _carried_out(base: Form, path: bytes, segments: list[str]) -> Form:
-    form, rest = [], iter(base)
-    for action in path:
-        if action > DROP:
-            form.append(segments[action])
-        elif (segment := next(rest)) and action == KEEP:
-            form.append(segment)
-    return tuple(form)

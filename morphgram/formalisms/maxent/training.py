@@ -20,7 +20,7 @@ from morphgram.phonology.edits import factored
 
 # These were chosen on lemma splits of the training files of the ten inflection sets.
 # With at least so many bases, a cue that only one has is left out: it would stand for that word.
-_MANY_BASES = 50
+_MANY_BASES = 8
 # A lone kept vowel is taken for chance beyond an edit that adds so many segments.
 _LONG_AFFIX = 3
 # Weights smaller than this are not kept.
@@ -70,7 +70,7 @@ def _without_chance(spans: list[list[int]], base: bytes, form: bytes, vowels: by
 
 
 def trained(
-    bases: Bases, actions: Ragged, counts: np.ndarray, recipe: Mapping[str, Any], penalty: float
+    bases: Bases, actions: Ragged, counts: np.ndarray, recipe: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The state of a `Transducer`. Rows with the same base must be next to each other."""
     facts = bases.facts(bases.along(*actions))
@@ -109,7 +109,7 @@ def trained(
         cues,
         chosen[order],
         counts[facts[ROW, order]],
-        penalty * np.concatenate(penalties),
+        np.concatenate(penalties),
         int(np.clip(_VISITS / (len(cues.values) + 1), *_PASSES)),
         recipe["rate"],
         values[0].shape[1],

@@ -4,6 +4,7 @@ import pytest
 
 import morphgram as mg
 from corpora_tools import english
+from morphgram.api.wugs import default_kind
 
 
 def best(bases):
@@ -49,4 +50,4 @@ def test_a_preset_or_a_statistic_of_rules_asks_for_the_rule_learner():
     assert mg.wug("spling", statistic="raw-type").equals(
         mg.wug("spling", "mgl", statistic="raw-type")
     )
-    assert mg.wug("spling", preset="plain").equals(mg.wug("spling", "mgl", preset="plain"))
+    assert default_kind(preset="plain") == "mgl"

@@ -10,7 +10,8 @@ from simulated_pairs import CASES, CELLS, accuracy, inflected, paradigms, vowels
 
 import morphgram as mg
 from corpora_tools import Pair
-from morphgram.formalisms.maxent import model as source
+from morphgram.formalisms.maxent import examples
+from morphgram.formalisms.maxent.candidates import carried_out
 from morphgram.formalisms.maxent.composition import solved
 from morphgram.formalisms.maxent.symbols import DROP, KEEP
 from morphgram.models.contexts import NO_CONTEXT
@@ -70,7 +71,7 @@ def test_the_search_agrees_with_a_sum_over_every_path():
                 actions = np.array([*path, KEEP])
                 steps = transducer.logprobs(bases, bases.along(actions, np.array([0, size + 1])))
                 own = steps[range(size + 1), transducer.actions.searchsorted(actions)]
-                form = source._carried_out(base, bytes(path), model._symbols.segments)
+                form = carried_out(base, bytes(path), model._symbols.segments)
                 totals[form] = totals.get(form, 0) + math.exp(own.sum())
     (found,) = model._search(0, [base], [NO_CONTEXT])
     assert sum(totals.values()) == pytest.approx(0.97, abs=0.03)  # longer paths have the rest
@@ -103,6 +104,11 @@ def test_a_cue_decides_what_the_sounds_cannot():
     assert accuracy(nouns(), NEW, lambda w: w + "e", cue={"Gender": "m"}) >= 0.95
     unknown = nouns().score_pairs([(w, w + "en") for w in NEW]).score
     assert unknown.mean() == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_cue_outweighs_accidents_in_a_small_lexicon():
+    model = mg.train("maxent", NOUNS[:40], cue="gender")
+    assert accuracy(model, NEW, lambda w: w + "en", cue={"gender": "f"}) >= 0.9
 
 
 def test_a_cue_is_read_from_a_column_by_every_command(run, tmp_path):
@@ -184,7 +190,7 @@ def test_a_proportion(forms, expected):
 
 def test_weights_come_from_a_sample_of_a_large_lexicon(monkeypatch, caplog):
     caplog.set_level("INFO", "morphgram")
-    monkeypatch.setattr(source, "MOST_LEARNED", 20)
+    monkeypatch.setattr(examples, "MOST_LEARNED", 20)
     model = mg.train("maxent", [*((w, w + "s") for w in KNOWN), ("ox", "oxen")])
     assert "learned from 20 of the pairs" in caplog.text
     assert model.wug_table(["ox", "wug"], 1)["derived"] == ["oxen", "wugs"]
