@@ -163,7 +163,9 @@ class Contexts:
         fitting = [cell for own, cell in self._names.items() if features and features < own]
         is_whole = not fitting or _frame(features) in self._frames
         if new and is_whole and features and features <= self._features:
-            return [without_features(name, inherent)], cues
+            # The part of speech may go without saying: DAT;PL is N;DAT;PL if only nouns have them.
+            implied = frozenset.intersection(*(own for own in self._names if own & features))
+            return [";".join([*sorted(implied - features), without_features(name, inherent)])], cues
         if fitting and not is_whole:
             return fitting, cues
         closest = sorted(self._names, key=lambda own: len(own ^ features))[:5]

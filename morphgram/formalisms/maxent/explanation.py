@@ -41,12 +41,14 @@ def change_text(base: Form, path: bytes, step: int, symbols: Symbols) -> str:
 def strongest(
     transducer: Transducer, most: int, describe: Callable[[int], str], symbols: Symbols
 ) -> Iterator[tuple[str, str, float]]:
-    """The action, cue and value of its strongest weights."""
+    """The action, cue and value of its strongest weights. Two that say the same are added up."""
     offsets, outcomes, values = transducer.weights
     cues = row_numbers(Ragged(outcomes, offsets))
+    totals: dict[tuple[str, str], float] = defaultdict(float)
     for at in np.argsort(-np.abs(values), kind="stable")[:most].tolist():
         action = action_text(int(transducer.actions[outcomes[at]]), symbols)
-        yield action, describe(cues[at]), round(float(values[at]), 3)
+        totals[action, describe(cues[at])] += float(values[at])
+    return ((*key, round(total, 3)) for key, total in totals.items())
 
 
 def reasons(

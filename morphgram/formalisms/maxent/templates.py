@@ -27,6 +27,7 @@ _WORDING = {
     "end-vowels": "last vowels {}",
     "written-vowels": "wrote vowels {}",
     "edit-start": "edit began {}",
+    "changes": "edits so far {}",
     "vowel": "base has {}",
     "stress": "stress {} from the end",
     **{name: "{} " + name.replace("-", " ") for name in COUNTS if name != "stress"},
@@ -175,7 +176,9 @@ def describe(
             is_word_fact = SINGLE.index(name) >= SINGLE.index("start") if name != "vowel" else True
             order = -1 if name.startswith(("ahead", "start")) else 1
             text = symbols.written(unpacked(value)[:: order * (1 if is_word_fact else step)])
-        if text or name in ("onset", "coda"):
+        if text == "∅" and name in ("edit", "edit-consonants"):
+            phrases.append("after a drop")
+        elif text or name in ("onset", "coda"):
             wording = _WORDING.get(name, name.replace("-", " ") + " {}")
             phrases.append(wording.format(text or "∅"))
     return ", ".join(dict.fromkeys(phrases)) or "anywhere"

@@ -159,6 +159,7 @@ def test_cells_that_it_never_saw_are_composed():
     for cell in unseen:
         assert accuracy(model, NEW, lambda w, cell=cell: inflected(w, cell), cell=cell) >= 0.95
     assert model.wug_table("kit", 1, cell="N;DAT;PL")["rule"][0].startswith("composed")
+    assert model.wug("kit", cell="DAT;PL").equals(model.wug("kit", cell="N;DAT;PL"))
     saved = from_bytes(model.to_bytes())
     listed = saved.wug("kit", cell="N;DAT;PL")
     assert saved.score_pairs(listed).score.tolist() == pytest.approx(listed.score.tolist())
