@@ -70,7 +70,7 @@ def test_a_plug_in_gets_paradigms_and_copies_with_no_change():
     assert model.wug("wug", cell="N;GEN;SG").derived.tolist() == ["wugn"]
     assert model.wug("wug", cell="DISTR").derived.tolist() == ["wugwug"]
     assert model.rule_table()["cell"][0] == CELLS[0]
-    assert "refitting forgets" in mg.check_model(Endings)
+    assert "refitting forgets" in mg.check_model(Endings, paradigms(LEMMAS))
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (0, 2, 1)])

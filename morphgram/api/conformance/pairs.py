@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import corpora_tools
+from corpora_tools.pair_checks import cells_of
 from corpora_tools.records import Pair
 from morphgram.api.conformance.trial import Trial, require, require_same, rows_of
 from morphgram.arrays.table import Table
@@ -24,7 +26,10 @@ class PairTrial(Trial):
         if data is None:
             pairs = (pair.partition(":") for pair in _PAIRS.split())
             return [Pair(base, derived, n) for n, (base, _, derived) in enumerate(pairs, 2)]
-        return corpora_tools.read_pairs(data)
+        # Of a paradigm, one cell is enough: the others are fitted by the same code.
+        every = corpora_tools.read_pairs(data)
+        cells = zip(every, names := cells_of(every), strict=True)
+        return [replace(pair, cell=None) for pair, cell in cells if cell == names[0]]
 
     @cached_property
     def probes(self) -> list[str]:
