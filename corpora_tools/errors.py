@@ -46,5 +46,7 @@ class ModelError(MorphgramError):
 
 def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
     legal = list(choices)
+    if not legal:
+        raise OptionError(f"{name} cannot be {value!r}: there are none to choose from")
     if value not in legal:
         raise OptionError(f"{name} must be one of {', '.join(map(str, legal))}; got {value!r}")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import morphgram as mg
-from morphgram.models import registry
+from morphgram.models import modelfile, registry
 
 STORED = Path(__file__).parents[1] / "data/models"
 
@@ -23,6 +23,7 @@ def results(model, words):
     if isinstance(model, mg.ParsingModel):
         frame = mg.parse(words, model)
         forms, numbers = [*forms, *frame.tree], [*numbers, *frame.posterior]
+        forms += list(frame.get("gloss", []))
     if isinstance(model, mg.Judge):
         numbers += mg.judge(words, model).acceptability.tolist()
     return {"forms": forms, "numbers": numbers}
@@ -40,8 +41,8 @@ def test_a_stored_model_gives_what_it_gave(path):
     assert found["numbers"] == pytest.approx(expected["numbers"], rel=1e-5)
 
 
-def test_every_built_in_kind_has_a_stored_file():
+def test_every_built_in_kind_has_a_file_of_the_current_format():
     built_in = {
         k for k in registry.kinds() if registry.formalism(k).__module__.startswith("morphgram.")
     }
-    assert {mg.load(path).kind for path in STORED.glob("*/*.mgm")} == built_in
+    assert {mg.load(path).kind for path in STORED.glob(f"{modelfile.VERSION}/*.mgm")} == built_in

@@ -11,6 +11,7 @@ import click
 
 from corpora_tools.errors import ModelError, OptionError
 from morphgram.api.scoring import score_table
+from morphgram.api.wugs import default_kind
 from morphgram.arrays.kernels import compile_from_now_on
 from morphgram.arrays.table import Table
 from morphgram.cli import refuse_repeats
@@ -192,7 +193,7 @@ class Session:
             named = given.get("models") or filter(None, [given.get("model")])
             models = [self.shelf.get(each, given.get("preset")) for each in named]
             is_implied = not models
-            models = models or self._able(_NEEDS[name], given.get("preset"))
+            models = models or self._able(_NEEDS[name], given.get("preset"), given.get("statistic"))
             if "models" in given:
                 given["models"] = models
                 command.invoke(context)
@@ -248,11 +249,13 @@ class Session:
                 models.append(self.shelf.get(name))
         return [model for model in models if isinstance(model, wanted)]
 
-    def _able(self, wanted: type, preset: str | None = None) -> list[Model]:
+    def _able(
+        self, wanted: type, preset: str | None = None, statistic: str | None = None
+    ) -> list[Model]:
         """The current models of a kind; or else the last that was; or else the English default."""
         earlier = [name for name, cls in self.used.items() if issubclass(cls, wanted)]
         names = [name for name in earlier if name in self.names] or earlier[:1]
-        default = "mgl" if wanted is PairModel else "judge" if wanted is Judge else "pcfg"
+        default = {PairModel: default_kind(statistic, preset), Judge: "judge"}.get(wanted, "pcfg")
         return [self.shelf.get(name, preset) for name in names or [default]]
 
     def _heading(self, model: Model, is_needed: bool) -> None:

@@ -197,3 +197,10 @@ def test_tokens():
 def test_completion(typed, offered):
     found = LineCompleter(open_session(["g"])).get_completions(Document(typed), CompleteEvent())
     assert [completion.text for completion in found] == offered
+
+
+def test_wug_has_the_default_of_the_command(run):
+    for options in ([], ["--statistic", "raw-type"]):
+        expected = run("wug", "spling", "-k", "2", "--format", "tsv", *options).stdout
+        typed = " ".join([":wug spling -k 2 --format tsv", *options])
+        assert run("shell", stdin=typed + "\n").stdout == expected
