@@ -35,6 +35,8 @@ _LABEL = re.compile(r"\(\s*((?:[^\s()\\]++|\\.)*+)")
 _HALF, _CLEARLY_CLOSER = 0.5, 0.1
 _LONGEST_SUPPLETIVE = 6
 _SLIPPED_ROWS = 3
+# The search for a slip is slow. Among more doubtful rows than this, an even sample is tried.
+_TRIED_FOR_SLIPS = 2000
 
 log = logging.getLogger(__name__)
 
@@ -147,8 +149,8 @@ def check_trees(records: Sequence[Any], each: bool = False) -> None:
     A lexicon may have a few very irregular words. Unless `each` must fit, those get a notice.
     """
     rows = [record for record in records if record.node]
-    doubtful = [n for n, row in enumerate(rows) if not _starts_alike(row.word, row.node)]
-    for number in doubtful:
+    doubtful = [n for n, row in enumerate(rows) if not _plainly_fits(row.word, row.node)]
+    for number in doubtful[:: len(doubtful) // _TRIED_FOR_SLIPS + 1]:
         # One row may resemble its neighbour by chance, but not several in a row.
         run = range(number, number + min(_SLIPPED_ROWS, len(rows) // 3 + 1))
         if all(n < len(rows) and _closer_word(rows, n) for n in run):
@@ -171,12 +173,19 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def _starts_alike(word: str, node: Node) -> bool:
-    """The quick test, which nearly every row passes."""
+def _plainly_fits(word: str, node: Node) -> bool:
+    """The quick test, which nearly every row passes: it starts alike, or has every morpheme."""
     first = node[1]
     while type(first) is tuple:
         first = first[1]
-    return word[:3].lower() == (first if len(first) > 2 else "".join(leaves(node)))[:3].lower()
+    if len(first) > 2 and word.startswith(first[:3]):
+        return True
+    word, forms = word.lower(), [form.lower() for form in leaves(node)]
+    if word[:3] == "".join(forms)[:3]:
+        return True
+    # Spelling changes the edges of a long morpheme.
+    cores = [form[1:-1] if len(form) > 4 else form for form in forms]
+    return all(core in word for core in cores) and 2 * sum(map(len, cores)) > len(word)
 
 
 def _closer_word(rows: Sequence[Any], number: int) -> str | None:
