@@ -3,6 +3,7 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
 
 import morphgram as mg
 from corpora_tools.records import FeatureTable
@@ -46,7 +47,8 @@ def test_learned_rules_score_the_same_when_read_back(rows, bases, preset):
 def test_the_english_default_comes_back_whole():
     model, bases = mg.load("mgl"), ["spling", "/splɪŋ/", "go", "blick", "/ɡlud/"]
     copy = copied(model)
-    assert copy.explain(bases).equals(model.explain(bases))
+    # The package may have been built with another SciPy, whose t quantiles differ very slightly.
+    assert_frame_equal(copy.explain(bases), model.explain(bases), rtol=1e-9, atol=0)
     assert copy.rule_table()["rule"] == model.rule_table()["rule"]
 
 
