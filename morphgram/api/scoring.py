@@ -13,7 +13,7 @@ from corpora_tools.readers.given import given_words
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, to_frame
-from morphgram.models.analysis import Analyser
+from morphgram.models.analysis import Analyser, faulty_roots
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
 
@@ -105,11 +105,8 @@ def _scores(model: WordModel, words: Words, reasons: dict[int, str], viterbi: bo
     # The price of an unknown root cancels, so gibberish would otherwise look acceptable.
     if model.knows_morphemes:
         notes[words.unknown_roots == words.lengths] = NO_KNOWN_MORPHEME
-    for word, form in zip(
-        words.owners[words.is_unknown].tolist(), words.unknown_forms, strict=True
-    ):
-        if not notes[word] and (stray := model.segmenter.script.stray_character(form)):
-            notes[word] = f"no SLOR: the new root {form} has the stray character {stray!r}"
+    for word, fault in faulty_roots(words).items():
+        notes[word] = notes[word] or f"no SLOR: {fault}"
     notes[list(reasons)] = list(reasons.values())
     with np.errstate(divide="ignore", invalid="ignore"):
         slor = np.where(notes == "", (logprob - unigram) / words.lengths, np.nan)

@@ -12,7 +12,7 @@ from corpora_tools.errors import ModelError
 from morphgram.api import parallel
 from morphgram.api.loading import ModelSource, resolve
 from morphgram.arrays.table import Table, to_frame
-from morphgram.models.analysis import Analyser
+from morphgram.models.analysis import Analyser, faulty_roots
 from morphgram.models.protocols import Incremental
 from morphgram.models.word import WordModel
 
@@ -74,6 +74,7 @@ def surprisal_table(words: Any, model: Any, bits: bool = False) -> Table:
         surprisals = np.maximum(before - prefixes, 0)
     notes = np.full(len(prefixes), "", object)
     notes[np.isposinf(surprisals)] = IMPOSSIBLE
+    reasons = faulty_roots(encoded) | reasons
     notes[firsts[list(reasons)]] = list(reasons.values())
     return {
         "word": np.repeat(np.fromiter(analyser.given.shown, object, len(sizes)), sizes),

@@ -73,5 +73,6 @@ def _panel(table: Table, row: int) -> Panel:
         f"logprob {table['logprob'][row]:.3f}",
         f"posterior {posterior:.1e}" if 0 < posterior < 0.001 else f"posterior {posterior:.3f}",
         *([] if table["grammatical"][row] else ["* ungrammatical"]),
+        *filter(None, [table["note"][row]]),
     ]
     return Panel(as_node(table["node" if "node" in table else "tree"][row]), caption)

@@ -58,6 +58,13 @@ class Screened(NamedTuple):
         return [n for n, word in enumerate(self.typed) if word and not self.morphemes[n]]
 
 
+def faulty_roots(words: Words) -> dict[int, str]:
+    """What is wrong with the new root of each word that seems mistyped."""
+    owners = words.owners[words.is_unknown].tolist()
+    faults = map(words.segmenter.script.fault_of_root, words.unknown_forms)
+    return {word: fault for word, fault in zip(owners, faults, strict=True) if fault}
+
+
 def report_surface_forms(words: Words) -> None:
     """Names what looks like a known root as it is spelled before a suffix, as in happi+ness.
 

@@ -13,7 +13,13 @@ from corpora_tools.errors import InputError, OptionError
 from corpora_tools.readers.given import given_words
 from corpora_tools.trees import Node
 from morphgram.arrays.table import Table
-from morphgram.models.analysis import NO_SEGMENTATION, Given, Screened, report_surface_forms
+from morphgram.models.analysis import (
+    NO_SEGMENTATION,
+    Given,
+    Screened,
+    faulty_roots,
+    report_surface_forms,
+)
 from morphgram.models.results import Parses
 from morphgram.models.word import WordModel
 from morphgram.segmentation import Words
@@ -99,7 +105,19 @@ class ParsingModel(WordModel):
         treeless = [index for index in np.flatnonzero(is_treeless).tolist() if index not in reasons]
         reasons |= zip(treeless, self._why_treeless(screened, treeless), strict=True)
         shown = np.fromiter(given.shown, object, len(typed))
-        return _rows(shown, parts, reasons, nodes, self.glosser)
+        table = _rows(shown, parts, reasons, nodes, self.glosser)
+        for row, fault in self._faulty_roots(table["morphemes"]).items():
+            table["grammatical"][row], table["note"][row] = False, fault
+        return table
+
+    def _faulty_roots(self, analyses: Sequence[str]) -> dict[int, str]:
+        """A new root fits any category, so a slip of typing would make a word well-formed."""
+        foreign = set("".join(analyses)) - self.segmenter.script.letters - {"+"}
+        if not foreign:
+            return {}
+        rows = [row for row, word in enumerate(analyses) if not foreign.isdisjoint(word)]
+        faults = faulty_roots(self.encode([analyses[row] for row in rows]))
+        return {rows[word]: fault for word, fault in faults.items()}
 
     def _why_treeless(self, screened: Screened, rows: list[int]) -> Iterator[str]:
         raw = [screened.typed[row] for row in rows if not screened.morphemes[row]]

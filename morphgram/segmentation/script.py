@@ -136,7 +136,12 @@ class Script:
         restored = "".join(pieces)
         return word if restored == lowered else self.lower(restored)
 
-    def stray_character(self, form: str) -> str | None:
+    def fault_of_root(self, form: str) -> str:
+        """Why a new root must be a slip, as when it is pasted with its comma; or else ""."""
+        stray = self._stray_character(form)
+        return f"the new root {form} has the stray character {stray!r}" if stray else ""
+
+    def _stray_character(self, form: str) -> str | None:
         """One that can hardly be meant: a new sign, or a Cyrillic lookalike among Latin letters."""
         for character in form:
             if character in self.letters or character.lower() in self.letters:

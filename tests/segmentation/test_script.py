@@ -138,3 +138,26 @@ def test_a_stray_character_does_not_make_a_new_root(models, word):
     row = mg.score(word, models[0]).iloc[0]
     assert pd.isna(row.slor)
     assert "stray character" in row.note
+
+
+@pytest.mark.parametrize("kind", ["pcfg", "fragment"])
+@pytest.mark.parametrize(
+    ("word", "stray"),
+    [
+        ("flatter,+ness", ","),
+        ("flatterness;", ";"),
+        ("“fit”", "“"),
+        ("fl\u0430tter+ness", "\u0430"),
+    ],
+)
+def test_a_stray_character_does_not_make_a_word_well_formed(models, kind, word, stray):
+    model, fault = models[KINDS.index(kind)], f"has the stray character {stray!r}"
+    parses = mg.parse(["unfit", word, "glørp+ness"], model, k=3)
+    faulty = parses[parses.word == word]
+    assert not faulty.grammatical.any()
+    assert faulty.note.str.endswith(fault).all()
+    others = parses[(parses.word != word) & (parses["rank"] == 1)]
+    assert others.grammatical.tolist() == [True, True]
+    assert others.note.tolist() == ["", ""]
+    assert mg.explain(word, models[0]).problem.str.endswith(fault).sum() == 1
+    assert mg.surprisal(word, models[0]).note[0].endswith(fault)

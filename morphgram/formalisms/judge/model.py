@@ -90,7 +90,8 @@ class Judge(FragmentGrammar):
         acceptability = np.where(notes == TOO_LONG, np.nan, 0.0)
         acceptability[rows] = np.exp(-np.logaddexp(0, -harmony))
         explained = np.array(reasons(evidence, predictors, self.weights_), object)
-        notes[rows] = np.where((notes[rows] == "") | evidence.is_attested, explained, notes[rows])
+        has_tree = np.array(parsed["tree"], object)[rows] != ""
+        notes[rows] = np.where(has_tree | evidence.is_attested, explained, notes[rows])
         return {
             "word": parsed["word"],
             "acceptability": acceptability,

@@ -107,10 +107,13 @@ class Explainer:
         if not (is_new and kind == "root"):
             return index is not None, step
         price = float(vocabulary.root_model.logprobs([vocabulary.script.key(forms[0])])[0])
+        letters = Step(
+            f"{UNKNOWN_ROOT} -> {forms[0]!r}", "letters", step.morpheme, 0.0, price, price
+        )
         return (
             coded[0] in self._with_roots,
             step._replace(rule=f"{rule[0]} -> {UNKNOWN_ROOT}"),
-            Step(f"{UNKNOWN_ROOT} -> {forms[0]!r}", "letters", step.morpheme, 0.0, price, price),
+            letters._replace(problem=vocabulary.script.fault_of_root(forms[0])),
         )
 
     @cached_property
