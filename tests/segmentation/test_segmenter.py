@@ -103,7 +103,9 @@ def test_any_text_keeps_its_row_and_scores_as_its_morphemes_do(model, words):
     parsed, scored = mg.parse(words, model), mg.score(words, model, viterbi=True)
     assert parsed.word.tolist() == scored.word.tolist() == words
     has_tree = (parsed.tree != "").to_numpy(bool)
-    assert has_tree.tolist() == (parsed.note == "").tolist()
+    has_stray = ["has the stray character" in note for note in parsed.note]
+    assert has_tree.tolist() == ((parsed.note == "") | np.array(has_stray, bool)).tolist()
+    assert not parsed.grammatical[parsed.note != ""].any()
     assert parsed.logprob[has_tree].tolist() == pytest.approx(scored.logprob[has_tree].tolist())
 
 
