@@ -59,10 +59,13 @@ class Screened(NamedTuple):
 
 
 def faulty_roots(words: Words) -> dict[int, str]:
-    """What is wrong with the new root of each word that seems mistyped."""
+    """For each word with a new root that seems mistyped, what is wrong with the first such."""
     owners = words.owners[words.is_unknown].tolist()
-    faults = map(words.segmenter.script.fault_of_root, words.unknown_forms)
-    return {word: fault for word, fault in zip(owners, faults, strict=True) if fault}
+    faults: dict[int, str] = {}
+    for word, form in zip(owners, words.unknown_forms, strict=True):
+        if fault := words.segmenter.script.fault_of_root(form):
+            faults.setdefault(word, fault)
+    return faults
 
 
 def report_surface_forms(words: Words) -> None:

@@ -161,3 +161,10 @@ def test_a_stray_character_does_not_make_a_word_well_formed(models, kind, word, 
     assert others.note.tolist() == ["", ""]
     assert mg.explain(word, models[0]).problem.str.endswith(fault).sum() == 1
     assert mg.surprisal(word, models[0]).note[0].endswith(fault)
+
+
+def test_of_two_mistyped_roots_the_first_is_named():
+    model = mg.train("pcfg", ["(N (N (N ice) (N cream)) s)", "(N (N sun) (N hat))"])
+    fault = "the new root ice, has the stray character ','"
+    assert mg.score("ice,+cream;+s", model).note[0] == f"no SLOR: {fault}"
+    assert mg.surprisal("ice,+cream;+s", model).note[0] == fault

@@ -107,13 +107,12 @@ class Explainer:
         if not (is_new and kind == "root"):
             return index is not None, step
         price = float(vocabulary.root_model.logprobs([vocabulary.script.key(forms[0])])[0])
-        letters = Step(
-            f"{UNKNOWN_ROOT} -> {forms[0]!r}", "letters", step.morpheme, 0.0, price, price
-        )
+        spelled = f"{UNKNOWN_ROOT} -> {forms[0]!r}"
+        fault = vocabulary.script.fault_of_root(forms[0])
         return (
             coded[0] in self._with_roots,
             step._replace(rule=f"{rule[0]} -> {UNKNOWN_ROOT}"),
-            letters._replace(problem=vocabulary.script.fault_of_root(forms[0])),
+            Step(spelled, "letters", step.morpheme, 0.0, price, price, fault),
         )
 
     @cached_property
